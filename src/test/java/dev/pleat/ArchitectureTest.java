@@ -19,10 +19,16 @@ class ArchitectureTest {
           .withImportOption(new ImportOption.DoNotIncludeTests())
           .importPackages("dev.pleat");
 
+  private static final String ANYONE_MAY_IMPORT = "json text async";
+
   private static final Map<String, String> MAY_IMPORT =
       Map.ofEntries(
+          Map.entry("json", ""),
+          Map.entry("text", ""),
+          Map.entry("async", ""),
           Map.entry("model", ""),
-          Map.entry("sql", "model"),
+          Map.entry("sql", ""),
+          Map.entry("route", "tool thread"),
           Map.entry("thread", "model"),
           Map.entry("tool", "thread model"),
           Map.entry("context", "tool thread model"),
@@ -31,8 +37,8 @@ class ArchitectureTest {
           Map.entry("store", "sql thread model"),
           Map.entry("provider", "model"),
           Map.entry("connector", "tool thread model"),
-          Map.entry("api", "knowledge agent context tool thread model"),
-          Map.entry("marketing", "sql tool thread model"),
+          Map.entry("api", "route knowledge agent context tool thread model"),
+          Map.entry("marketing", "route sql tool thread model"),
           Map.entry("eval", "agent context tool thread model"));
 
   @Test
@@ -44,7 +50,8 @@ class ArchitectureTest {
         continue;
       }
       assertThat(MAY_IMPORT).containsKey(from);
-      List<String> allowed = List.of((from + " " + MAY_IMPORT.get(from)).split(" "));
+      List<String> allowed =
+          List.of(String.join(" ", from, ANYONE_MAY_IMPORT, MAY_IMPORT.get(from)).split(" "));
       for (var dependency : type.getDirectDependenciesFromSelf()) {
         String target = dependency.getTargetClass().getPackageName();
         if (target.startsWith("dev.pleat.") && !allowed.contains(topPackage(target))) {

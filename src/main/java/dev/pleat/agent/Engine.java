@@ -2,9 +2,17 @@ package dev.pleat.agent;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.pleat.agent.lease.LeaseScheduler;
+import dev.pleat.agent.live.Broadcast;
+import dev.pleat.agent.loop.Inputs;
+import dev.pleat.agent.loop.Limits;
+import dev.pleat.agent.loop.Loop;
+import dev.pleat.agent.loop.PreparedAgent;
+import dev.pleat.agent.loop.PricedModel;
+import dev.pleat.agent.loop.Services;
 import dev.pleat.context.Pinning;
 import dev.pleat.context.Shares;
-import dev.pleat.thread.Excerpt;
+import dev.pleat.text.Excerpt;
 import dev.pleat.thread.Input;
 import dev.pleat.thread.ThreadInfo;
 import dev.pleat.thread.ThreadLog;
@@ -34,7 +42,7 @@ public final class Engine {
   private final Agents agents;
   private final Limits limits;
   private final Broadcast broadcast = new Broadcast();
-  private final Runs runs;
+  private final LeaseScheduler scheduler;
   private final List<Cancellable> background = new CopyOnWriteArrayList<>();
 
   /**
@@ -51,8 +59,10 @@ public final class Engine {
     Map<String, Loop> loops = new HashMap<>();
     agents
         .all()
-        .forEach(agent -> loops.put(agent.id(), new Loop(Toolset.of(agent, services), services)));
-    this.runs = new Runs(log, broadcast, limits, id -> Optional.ofNullable(loops.get(id)));
+        .forEach(
+            agent -> loops.put(agent.id(), new Loop(PreparedAgent.of(agent, services), services)));
+    this.scheduler =
+        new LeaseScheduler(log, broadcast, limits, id -> Optional.ofNullable(loops.get(id)));
   }
 
   /** Starts to listen to other replicas, and to take over the threads that they leave. */
@@ -63,14 +73,14 @@ public final class Engine {
     background.add(
         ticks
             .onItem()
-            .transformToUniAndConcatenate(tick -> runs.sweep())
+            .transformToUniAndConcatenate(tick -> scheduler.sweep())
             .subscribe()
             .with(done -> {}));
   }
 
   /** Takes no new step, waits so long for those in progress, and hands their threads over. */
   public Uni<Void> stop(Duration grace) {
-    return runs.drain(grace).invoke(() -> background.forEach(Cancellable::cancel));
+    return scheduler.drain(grace).invoke(() -> background.forEach(Cancellable::cancel));
   }
 
   /**
@@ -97,7 +107,7 @@ public final class Engine {
                               + " messages waiting, which is the limit. Let it catch up, or stop it.");
                   case NO_THREAD -> throw Refusal.notFound("This thread has no messages yet.");
                 })
-        .invoke(() -> runs.wake(thread.id()));
+        .invoke(() -> scheduler.wake(thread.id()));
   }
 
   /** Removes everything of a thread, and stops its run. */
@@ -135,14 +145,15 @@ public final class Engine {
 
   /** How many threads this replica is working on. */
   public int activeRuns() {
-    return runs.active();
+    return scheduler.active();
   }
 
   private Uni<ThreadInfo> open(ThreadInfo wanted) {
     return Uni.createFrom()
         .item(wanted)
         .invoke(() -> agent(wanted.agent()))
-        .invoke(() -> runs.admit(wanted.id(), wanted.owner(), !wanted.owner().equals(LOCAL_USER)))
+        .invoke(
+            () -> scheduler.admit(wanted.id(), wanted.owner(), !wanted.owner().equals(LOCAL_USER)))
         .chain(() -> log.store().create(wanted))
         .invoke(
             stored -> {
@@ -172,8 +183,8 @@ public final class Engine {
 
   private void heard(ThreadStore.Hint hint) {
     switch (hint.kind()) {
-      case INBOX -> runs.nudge(hint.threadId());
-      case DELETED -> runs.halt(hint.threadId());
+      case INBOX -> scheduler.nudge(hint.threadId());
+      case DELETED -> scheduler.halt(hint.threadId());
       default -> {}
     }
     broadcast.hinted(hint);

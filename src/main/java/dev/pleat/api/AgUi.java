@@ -2,7 +2,7 @@ package dev.pleat.api;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
 import dev.pleat.thread.Constraint;
 import dev.pleat.thread.Event;
 import dev.pleat.thread.Memory;

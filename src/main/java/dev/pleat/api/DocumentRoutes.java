@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pleat.knowledge.Document;
 import dev.pleat.knowledge.Documents;
+import dev.pleat.route.Paging;
 import dev.pleat.thread.Page;
-import dev.pleat.tool.Paging;
 import dev.pleat.tool.Refusal;
 import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.Consumes;

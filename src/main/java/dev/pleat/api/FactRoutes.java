@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.pleat.knowledge.Fact;
 import dev.pleat.knowledge.Facts;
+import dev.pleat.route.Paging;
 import dev.pleat.thread.Page;
-import dev.pleat.tool.Paging;
 import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;

@@ -1,9 +1,9 @@
 package dev.pleat.api;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pleat.agent.Broadcast;
 import dev.pleat.agent.Engine;
-import dev.pleat.agent.LiveText;
+import dev.pleat.agent.live.Broadcast;
+import dev.pleat.agent.live.LiveText;
 import dev.pleat.thread.Entry;
 import dev.pleat.thread.ThreadInfo;
 import dev.pleat.thread.ThreadLog;

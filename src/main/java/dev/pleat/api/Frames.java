@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pleat.model.Json;
-import dev.pleat.thread.Call;
+import dev.pleat.json.Json;
 import dev.pleat.thread.Entry;
 import dev.pleat.thread.Event;
+import dev.pleat.thread.LoggedToolCall;
 import dev.pleat.thread.Result;
 import dev.pleat.tool.Agent;
 import java.util.ArrayList;
@@ -75,7 +75,7 @@ final class Frames {
       List<ObjectNode> frames =
           new ArrayList<>(
               reply.text().isEmpty() ? List.of() : List.of(AgUi.textEnd(reply.messageId())));
-      for (Call call : reply.calls()) {
+      for (LoggedToolCall call : reply.calls()) {
         frames.add(
             ofCall("TOOL_CALL_START", call.handle())
                 .put("toolCallName", call.tool())

@@ -2,10 +2,10 @@ package dev.pleat.api;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pleat.model.Json;
-import dev.pleat.thread.Call;
+import dev.pleat.json.Json;
 import dev.pleat.thread.Entry;
 import dev.pleat.thread.Event;
+import dev.pleat.thread.LoggedToolCall;
 import dev.pleat.thread.ThreadLog;
 import io.smallrye.mutiny.Uni;
 
@@ -31,7 +31,7 @@ final class History {
       message = AgUi.userMessage(started);
     } else if (event instanceof Event.Replied reply) {
       message = assistant(reply.messageId(), reply.text());
-      for (Call call : reply.calls()) {
+      for (LoggedToolCall call : reply.calls()) {
         ObjectNode toolCall =
             message
                 .withArrayProperty("toolCalls")

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectReader;
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
 import dev.pleat.thread.Input;
 import dev.pleat.tool.Refusal;
 import java.util.UUID;

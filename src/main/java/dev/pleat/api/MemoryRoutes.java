@@ -7,8 +7,9 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pleat.agent.Engine;
 import dev.pleat.context.Projection;
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
 import dev.pleat.model.ToolSpec;
+import dev.pleat.route.Paging;
 import dev.pleat.thread.Constraint;
 import dev.pleat.thread.Input;
 import dev.pleat.thread.Item;
@@ -17,7 +18,6 @@ import dev.pleat.thread.Result;
 import dev.pleat.thread.Root;
 import dev.pleat.thread.ThreadState;
 import dev.pleat.thread.Turn;
-import dev.pleat.tool.Paging;
 import io.smallrye.mutiny.Uni;
 import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.DELETE;
@@ -142,10 +142,11 @@ public class MemoryRoutes {
       }
     }
     ObjectNode message = json.putObject("message").put("phase", root.phase());
-    message.set("tools", Json.tree(state.kit().tools().stream().map(ToolSpec::name).toList()));
+    message.set(
+        "tools", Json.tree(state.phasePrompt().tools().stream().map(ToolSpec::name).toList()));
     message.set("gates", Json.tree(turn == null ? List.of() : turn.gates()));
     ObjectNode lasting = json.putObject("root");
-    lasting.set("artifacts", Json.tree(root.artifacts()));
+    lasting.set("artifacts", Json.tree(root.notes()));
     lasting.set("briefings", Json.tree(state.memory().memory().briefings()));
     lasting.set("mission", Json.tree(root.mission()));
     json.set("constraints", Json.tree(root.constraints().pinned()));

@@ -2,8 +2,8 @@ package dev.pleat.api;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.exc.MismatchedInputException;
-import dev.pleat.model.Json;
-import dev.pleat.thread.Excerpt;
+import dev.pleat.json.Json;
+import dev.pleat.text.Excerpt;
 import dev.pleat.thread.ThreadLog;
 import dev.pleat.tool.Refusal;
 import jakarta.ws.rs.WebApplicationException;

@@ -1,7 +1,7 @@
 package dev.pleat.api;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pleat.thread.Excerpt;
+import dev.pleat.text.Excerpt;
 import dev.pleat.thread.Pointer;
 import dev.pleat.tool.Refusal;
 import dev.pleat.tool.Resources;

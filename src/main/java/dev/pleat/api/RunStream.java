@@ -2,7 +2,7 @@ package dev.pleat.api;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pleat.agent.Engine;
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
 import dev.pleat.thread.Input;
 import dev.pleat.thread.Memory;
 import dev.pleat.thread.ThreadInfo;

@@ -3,7 +3,7 @@ package dev.pleat.api;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pleat.agent.Engine;
-import dev.pleat.thread.Excerpt;
+import dev.pleat.text.Excerpt;
 import dev.pleat.thread.ThreadInfo;
 import dev.pleat.tool.Refusal;
 import io.smallrye.mutiny.Uni;

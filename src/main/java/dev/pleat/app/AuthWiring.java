@@ -2,7 +2,7 @@ package dev.pleat.app;
 
 import dev.pleat.agent.Engine;
 import dev.pleat.api.Approvals;
-import dev.pleat.api.Gate;
+import dev.pleat.api.AuthFilter;
 import dev.pleat.api.auth.Issuer;
 import dev.pleat.api.auth.Role;
 import dev.pleat.api.auth.SignIn;
@@ -24,7 +24,7 @@ import java.util.UUID;
 import java.util.stream.Stream;
 import org.eclipse.microprofile.config.Config;
 
-/** Chooses how users sign in, and puts the gate before every route. */
+/** Chooses how users sign in, and puts the sign-in check before every route. */
 class AuthWiring {
   private static final int BEFORE_OTHER_FILTERS = 1_000;
 
@@ -71,8 +71,8 @@ class AuthWiring {
 
   void install(@Observes Filters filters, AuthSettings settings, SignIn signIn, Tickets tickets) {
     Optional<SignIn.SharedKey> metricsKey = key(settings.metricsKey()).map(SignIn.SharedKey::new);
-    Gate gate = new Gate(sites(settings, signIn), signIn, tickets, metricsKey);
-    filters.register(gate, BEFORE_OTHER_FILTERS);
+    AuthFilter filter = new AuthFilter(sites(settings, signIn), signIn, tickets, metricsKey);
+    filters.register(filter, BEFORE_OTHER_FILTERS);
   }
 
   private static Sites sites(AuthSettings settings, SignIn signIn) {

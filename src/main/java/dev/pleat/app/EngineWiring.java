@@ -1,8 +1,8 @@
 package dev.pleat.app;
 
 import dev.pleat.agent.Engine;
-import dev.pleat.agent.Limits;
-import dev.pleat.agent.PricedModel;
+import dev.pleat.agent.loop.Limits;
+import dev.pleat.agent.loop.PricedModel;
 import dev.pleat.api.ServerInfo;
 import dev.pleat.thread.ThreadStore;
 import dev.pleat.tool.Agents;

@@ -1,7 +1,7 @@
 package dev.pleat.app;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
 import dev.pleat.model.Prices;
 import dev.pleat.provider.Endpoint;
 import java.math.BigDecimal;

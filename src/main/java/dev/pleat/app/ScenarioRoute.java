@@ -4,7 +4,7 @@ import dev.pleat.agent.Engine;
 import dev.pleat.api.Caller;
 import dev.pleat.eval.Recorder;
 import dev.pleat.eval.Scenarios;
-import dev.pleat.thread.Excerpt;
+import dev.pleat.text.Excerpt;
 import dev.pleat.tool.Refusal;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.infrastructure.Infrastructure;

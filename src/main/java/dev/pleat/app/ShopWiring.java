@@ -1,5 +1,6 @@
 package dev.pleat.app;
 
+import dev.pleat.async.Worker;
 import dev.pleat.marketing.analytics.AnalyticsTools;
 import dev.pleat.marketing.audience.Profiles;
 import dev.pleat.marketing.audience.SegmentTools;
@@ -12,7 +13,6 @@ import dev.pleat.marketing.prediction.Predictions;
 import dev.pleat.marketing.sample.SampleShop;
 import dev.pleat.marketing.shop.Shop;
 import dev.pleat.marketing.shop.ShopBriefing;
-import dev.pleat.model.Worker;
 import dev.pleat.sql.Database;
 import dev.pleat.tool.Resources;
 import dev.pleat.tool.Tool;

@@ -1,6 +1,6 @@
 package dev.pleat.app;
 
-import dev.pleat.model.Worker;
+import dev.pleat.async.Worker;
 import dev.pleat.sql.Database;
 import dev.pleat.thread.ThreadStore;
 import io.smallrye.health.api.AsyncHealthCheck;

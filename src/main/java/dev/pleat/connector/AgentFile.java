@@ -1,6 +1,6 @@
 package dev.pleat.connector;
 
-import dev.pleat.model.Bundled;
+import dev.pleat.text.Bundled;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.StringWriter;

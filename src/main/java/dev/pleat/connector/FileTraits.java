@@ -29,7 +29,7 @@ final class FileTraits {
         new Traits(
             given.path("repeatable").asBoolean(usual.repeatable()),
             given.path("approval").asBoolean(usual.approval()),
-            given.path("transient").asBoolean(usual.fleeting()),
+            given.path("transient").asBoolean(usual.isTransient()),
             usual.document(),
             given.has("keep") ? keep : usual.keep(),
             entry.find("timeout").map(FileTraits::duration).orElse(usual.timeout())));

@@ -2,7 +2,7 @@ package dev.pleat.connector;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
 import dev.pleat.model.ToolSpec;
 import dev.pleat.tool.Invocation;
 import dev.pleat.tool.Outcome;

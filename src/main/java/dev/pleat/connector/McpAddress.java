@@ -1,6 +1,6 @@
 package dev.pleat.connector;
 
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
 import io.modelcontextprotocol.client.transport.HttpClientStreamableHttpTransport;
 import io.modelcontextprotocol.json.McpJsonMapper;
 import io.modelcontextprotocol.json.jackson2.JacksonMcpJsonMapper;

@@ -3,7 +3,7 @@ package dev.pleat.connector;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
 import dev.pleat.tool.Outcome;
 import dev.pleat.tool.Refusal;
 import io.modelcontextprotocol.spec.McpError;

@@ -11,7 +11,7 @@ import com.networknt.schema.SchemaLocation;
 import com.networknt.schema.SchemaValidatorsConfig;
 import com.networknt.schema.SpecVersion;
 import com.networknt.schema.ValidationMessage;
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
 import java.net.URLDecoder;
 import java.util.Comparator;
 import java.util.HashMap;

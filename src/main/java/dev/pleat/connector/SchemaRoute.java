@@ -1,6 +1,6 @@
 package dev.pleat.connector;
 
-import dev.pleat.model.Bundled;
+import dev.pleat.text.Bundled;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;

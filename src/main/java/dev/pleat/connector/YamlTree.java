@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
 import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.Collection;

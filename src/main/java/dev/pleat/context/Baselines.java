@@ -1,10 +1,10 @@
 package dev.pleat.context;
 
-import dev.pleat.model.Bundled;
+import dev.pleat.text.Bundled;
 import dev.pleat.thread.Event;
 import dev.pleat.thread.Item;
+import dev.pleat.thread.PromptText;
 import dev.pleat.thread.Result;
-import dev.pleat.thread.Shown;
 import dev.pleat.thread.Summary;
 import dev.pleat.thread.ThreadState;
 import dev.pleat.thread.Transcript;
@@ -30,11 +30,11 @@ public final class Baselines {
   private Baselines() {}
 
   /** The results to mask, by handle. */
-  public static Map<String, Shown> masks(Baseline baseline, Transcript transcript) {
+  public static Map<String, PromptText> masks(Baseline baseline, Transcript transcript) {
     if (!(baseline instanceof Baseline.Mask mask)) {
       return Map.of();
     }
-    Shown masked = Tokens.message(MASK);
+    PromptText masked = Tokens.message(MASK);
     List<Item.Step> steps = transcript.steps().stream().filter(Item.Step::usesTools).toList();
     return steps.stream()
         .limit(Math.max(0, steps.size() - mask.steps()))
@@ -56,10 +56,10 @@ public final class Baselines {
 
   public static SummaryRequest proseRequest(ThreadState state, List<Item> leaving) {
     String earlier = state.transcript().absent().text();
-    Shown system = Tokens.message(PROSE);
-    Shown user =
+    PromptText system = Tokens.message(PROSE);
+    PromptText user =
         Tokens.message(earlier + "\n\nTranscript:\n" + SummaryRequest.lines(leaving, DETAIL));
-    return SummaryRequest.of(system, user, state.kit().replyTokens());
+    return SummaryRequest.of(system, user, state.phasePrompt().replyTokens());
   }
 
   /** Prose is taken on trust. With none, whatever stood for the absent items still does. */

@@ -2,7 +2,7 @@ package dev.pleat.context;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

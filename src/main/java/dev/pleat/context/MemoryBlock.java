@@ -3,14 +3,14 @@ package dev.pleat.context;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.pleat.thread.Artifact;
 import dev.pleat.thread.Constraint;
 import dev.pleat.thread.Constraints;
 import dev.pleat.thread.Event;
 import dev.pleat.thread.Memory;
+import dev.pleat.thread.Note;
 import dev.pleat.thread.Pointer;
+import dev.pleat.thread.PromptText;
 import dev.pleat.thread.Root;
-import dev.pleat.thread.Shown;
 import dev.pleat.thread.ThreadState;
 import dev.pleat.thread.Turn;
 import java.util.ArrayList;
@@ -50,7 +50,7 @@ public final class MemoryBlock {
     String stable =
         sections.stream().map(MemoryBlock::text).collect(joining())
             + constraints(root.constraints().pinned())
-            + artifacts(root.artifacts());
+            + notes(root.notes());
     String volatileEnd = turn(turn, root.manifest(), shares.turn());
     int left =
         shares.budget().memory()
@@ -63,11 +63,11 @@ public final class MemoryBlock {
             root.phase(),
             sections,
             root.constraints().pinned(),
-            root.artifacts(),
+            root.notes(),
             root.mission(),
             turn.gates(),
             root.manifest());
-    return new Event.Briefed(memory, new Shown(text, Tokens.count(text)));
+    return new Event.Briefed(memory, new PromptText(text, Tokens.count(text)));
   }
 
   /** Whether these constraints fit in the given number of tokens. */
@@ -75,15 +75,12 @@ public final class MemoryBlock {
     return Tokens.fits(constraints(constraints.pinned()), tokens);
   }
 
-  public static boolean fits(List<Artifact> artifacts, Shares shares) {
-    return bytes(artifacts) <= shares.artifactBytes()
-        && Tokens.fits(artifacts(artifacts), shares.artifacts());
+  public static boolean fits(List<Note> notes, Shares shares) {
+    return bytes(notes) <= shares.noteBytes() && Tokens.fits(notes(notes), shares.notes());
   }
 
-  public static int bytes(List<Artifact> artifacts) {
-    return artifacts.stream()
-        .mapToInt(each -> (each.key() + each.text()).getBytes(UTF_8).length)
-        .sum();
+  public static int bytes(List<Note> notes) {
+    return notes.stream().mapToInt(each -> (each.key() + each.text()).getBytes(UTF_8).length).sum();
   }
 
   private static String constraints(List<Constraint> pinned) {
@@ -94,10 +91,10 @@ public final class MemoryBlock {
   }
 
   /** A note can hold a tool's text, so its lines are indented: none can pass for a heading. */
-  private static String artifacts(List<Artifact> artifacts) {
+  private static String notes(List<Note> notes) {
     return section(
         "Notes",
-        artifacts.stream()
+        notes.stream()
             .map(each -> "- " + each.key() + ": " + each.text().replaceAll("\\R", "\n  "))
             .toList());
   }

@@ -2,9 +2,9 @@ package dev.pleat.context;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.pleat.text.Excerpt;
 import dev.pleat.thread.Constraint;
 import dev.pleat.thread.Constraints;
-import dev.pleat.thread.Excerpt;
 import dev.pleat.thread.Input;
 import dev.pleat.thread.ThreadState;
 import dev.pleat.tool.Refusal;

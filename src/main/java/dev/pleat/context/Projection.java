@@ -4,7 +4,7 @@ import dev.pleat.model.Message;
 import dev.pleat.model.Prompt;
 import dev.pleat.model.ToolCall;
 import dev.pleat.thread.Item;
-import dev.pleat.thread.Kit;
+import dev.pleat.thread.PhasePrompt;
 import dev.pleat.thread.Regions;
 import dev.pleat.thread.Result;
 import dev.pleat.thread.ThreadState;
@@ -21,17 +21,18 @@ public final class Projection {
     List<Message> messages = new ArrayList<>();
     transcript.items().forEach(item -> add(item, messages));
     standIn(transcript.absent().text(), messages);
-    Kit kit = state.kit();
-    String system = kit.instructions().text() + state.memory().shown().text();
-    return new Prompt(Prompt.Purpose.WORK, system, kit.tools(), messages, kit.replyTokens());
+    PhasePrompt phasePrompt = state.phasePrompt();
+    String system = phasePrompt.instructions().text() + state.memory().shown().text();
+    return new Prompt(
+        Prompt.Purpose.WORK, system, phasePrompt.tools(), messages, phasePrompt.replyTokens());
   }
 
   /** What that prompt costs. */
   public static Regions regions(ThreadState state) {
     Transcript transcript = state.transcript();
     return new Regions(
-        state.kit().instructions().tokens(),
-        state.kit().toolTokens(),
+        state.phasePrompt().instructions().tokens(),
+        state.phasePrompt().toolTokens(),
         state.memory().shown().tokens(),
         transcript.absent().tokens() + transcript.items().stream().mapToInt(Item::tokens).sum(),
         resultTokens(transcript, false),

@@ -3,13 +3,13 @@ package dev.pleat.context;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
 import dev.pleat.model.Message;
 import dev.pleat.model.Reply;
 import dev.pleat.model.ToolCall;
-import dev.pleat.thread.Call;
+import dev.pleat.text.Excerpt;
 import dev.pleat.thread.Event;
-import dev.pleat.thread.Excerpt;
+import dev.pleat.thread.LoggedToolCall;
 import dev.pleat.thread.Spend;
 import dev.pleat.thread.ThreadState;
 import java.util.ArrayList;
@@ -42,7 +42,7 @@ public final class Replies {
   public static Logged log(
       Reply reply, Spend spend, ThreadState state, String prefix, Shares shares) {
     String handle = prefix + "a" + state.counts().calls();
-    List<Call> calls = calls(reply, state, prefix, shares.batch());
+    List<LoggedToolCall> calls = calls(reply, state, prefix, shares.batch());
     List<ToolCall> wellFormed = wellFormed(reply.calls(), calls, state);
     Message.Assistant full = new Message.Assistant(reply.text(), wellFormed, reply.opaque());
     Message.Assistant shown =
@@ -51,7 +51,7 @@ public final class Replies {
             : reduced(reply, wellFormed, handle, shares.step());
     boolean lost = !shown.text().equals(reply.text()) || !shown.calls().equals(wellFormed);
     String messageId = requireNonNull(state.activeTurn().attempt());
-    List<Call> run = List.copyOf(calls.subList(0, shown.calls().size()));
+    List<LoggedToolCall> run = List.copyOf(calls.subList(0, shown.calls().size()));
     Event.Replied event =
         new Event.Replied(messageId, reply.text(), run, shown, Tokens.of(shown), spend);
     return new Logged(event, handle, lost ? Optional.of(whole(reply)) : Optional.empty());
@@ -64,16 +64,17 @@ public final class Replies {
         : Json.parse(text).filter(JsonNode::isObject);
   }
 
-  private static List<Call> calls(Reply reply, ThreadState state, String prefix, int most) {
+  private static List<LoggedToolCall> calls(
+      Reply reply, ThreadState state, String prefix, int most) {
     Set<Long> recent = new HashSet<>(state.counts().recent());
-    List<Call> calls = new ArrayList<>();
+    List<LoggedToolCall> calls = new ArrayList<>();
     for (ToolCall call : reply.calls().subList(0, Math.min(most, reply.calls().size()))) {
       String handle = prefix + "r" + (state.counts().toolCalls() + calls.size() + 1);
       String arguments = call.arguments().isBlank() ? "{}" : call.arguments();
       long fingerprint = Digest.ofCall(call.name(), arguments);
       boolean cut = reply.truncated() && calls.size() == reply.calls().size() - 1;
       calls.add(
-          new Call(
+          new LoggedToolCall(
               handle,
               Excerpt.of(call.name(), 128),
               arguments,
@@ -86,14 +87,14 @@ public final class Replies {
 
   /** The calls with ids, names and arguments that no provider will refuse when they come back. */
   private static List<ToolCall> wellFormed(
-      List<ToolCall> sent, List<Call> calls, ThreadState state) {
+      List<ToolCall> sent, List<LoggedToolCall> calls, ThreadState state) {
     Set<String> ids = new HashSet<>();
     state
         .transcript()
         .steps()
         .forEach(step -> step.message().calls().forEach(call -> ids.add(call.id())));
     List<ToolCall> formed = new ArrayList<>();
-    for (Call call : calls) {
+    for (LoggedToolCall call : calls) {
       String id = sent.get(formed.size()).id();
       if (!USABLE_ID.matcher(id).matches() || !ids.add(id)) {
         id = "pleat_" + call.handle().replace('.', '_');

@@ -1,7 +1,7 @@
 package dev.pleat.context;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -71,12 +71,12 @@ public record Shares(Budget budget, boolean readsDocuments) {
     return budget.memory() / 5;
   }
 
-  public int artifacts() {
+  public int notes() {
     return budget.memory() * 23 / 100;
   }
 
   /** Artifacts are capped in bytes too: 2 KB at the default budget. */
-  public int artifactBytes() {
+  public int noteBytes() {
     return (int) (budget.memory() * 2_048L / Budget.DEFAULT.memory());
   }
 

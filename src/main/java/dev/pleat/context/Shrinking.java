@@ -1,8 +1,8 @@
 package dev.pleat.context;
 
 import dev.pleat.thread.Item;
+import dev.pleat.thread.PromptText;
 import dev.pleat.thread.Result;
-import dev.pleat.thread.Shown;
 import dev.pleat.thread.Transcript;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,16 +16,16 @@ import java.util.stream.Stream;
 public final class Shrinking {
   private Shrinking() {}
 
-  /** Stubs for the fleeting results that the model has seen. */
-  public static Map<String, Shown> fleeting(Transcript transcript) {
-    Map<String, Shown> views = new LinkedHashMap<>();
-    results(transcript, true).filter(Result::fleeting).forEach(result -> clear(result, views));
+  /** Stubs for the transient results that the model has seen. */
+  public static Map<String, PromptText> transientStubs(Transcript transcript) {
+    Map<String, PromptText> views = new LinkedHashMap<>();
+    results(transcript, true).filter(Result::isTransient).forEach(result -> clear(result, views));
     return views;
   }
 
   /** The views to replace, by handle; none if all is within its cap. */
-  public static Map<String, Shown> toFit(Transcript transcript, Shares shares) {
-    Map<String, Shown> views = new LinkedHashMap<>();
+  public static Map<String, PromptText> toFit(Transcript transcript, Shares shares) {
+    Map<String, PromptText> views = new LinkedHashMap<>();
     for (boolean document : List.of(false, true)) {
       fit(transcript, document, shares.results(document), views);
     }
@@ -42,8 +42,8 @@ public final class Shrinking {
   /**
    * For a provider that found the prompt too large: clears all that was seen, and halves the rest.
    */
-  public static Map<String, Shown> hard(Transcript transcript) {
-    Map<String, Shown> views = new LinkedHashMap<>();
+  public static Map<String, PromptText> hard(Transcript transcript) {
+    Map<String, PromptText> views = new LinkedHashMap<>();
     results(transcript, true).forEach(result -> clear(result, views));
     results(transcript, false)
         .forEach(result -> cut(result, Math.max(100, result.view().tokens() / 2), views));
@@ -51,7 +51,7 @@ public final class Shrinking {
   }
 
   private static void fit(
-      Transcript transcript, boolean document, int cap, Map<String, Shown> views) {
+      Transcript transcript, boolean document, int cap, Map<String, PromptText> views) {
     List<Result> seen =
         results(transcript, true).filter(result -> result.document() == document).toList();
     List<Result> live =
@@ -72,8 +72,8 @@ public final class Shrinking {
   }
 
   /** Stubs a result if that makes it smaller, and gives the saving. */
-  private static int clear(Result result, Map<String, Shown> views) {
-    Shown stub = Views.stub(result.handle());
+  private static int clear(Result result, Map<String, PromptText> views) {
+    PromptText stub = Views.stub(result.handle());
     int saving = Math.max(0, result.view().tokens() - stub.tokens());
     if (saving > 0) {
       views.put(result.handle(), stub);
@@ -81,7 +81,7 @@ public final class Shrinking {
     return saving;
   }
 
-  private static void cut(Result result, int tokens, Map<String, Shown> views) {
+  private static void cut(Result result, int tokens, Map<String, PromptText> views) {
     if (result.view().tokens() > tokens) {
       views.put(result.handle(), Views.cut(result.view().text(), result.handle(), tokens));
     }

@@ -2,11 +2,11 @@ package dev.pleat.context;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
+import dev.pleat.text.Excerpt;
 import dev.pleat.thread.Constraint;
 import dev.pleat.thread.Constraints;
-import dev.pleat.thread.Excerpt;
-import dev.pleat.thread.Shown;
+import dev.pleat.thread.PromptText;
 import dev.pleat.thread.Summary;
 import dev.pleat.thread.ThreadState;
 import java.util.ArrayList;
@@ -61,7 +61,7 @@ public final class Summaries {
               List.copyOf(decisions),
               List.copyOf(actions),
               List.copyOf(questions));
-      Shown shown = Tokens.message(text(fitted));
+      PromptText shown = Tokens.message(text(fitted));
       if (shown.tokens() <= shares.summary() || fitted.equals(Summary.NONE)) {
         return new Rendered(fitted, shown);
       }
@@ -79,7 +79,7 @@ public final class Summaries {
   }
 
   /** A summary cut to fit, and its text. */
-  public record Rendered(Summary summary, Shown shown) {}
+  public record Rendered(Summary summary, PromptText shown) {}
 
   /** A summary in the form that the summariser is asked for. */
   static JsonNode asAsked(Summary summary) {

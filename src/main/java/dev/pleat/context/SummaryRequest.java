@@ -1,15 +1,15 @@
 package dev.pleat.context;
 
-import dev.pleat.model.Bundled;
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
 import dev.pleat.model.Message;
 import dev.pleat.model.Prompt;
 import dev.pleat.model.ToolCall;
-import dev.pleat.thread.Excerpt;
+import dev.pleat.text.Bundled;
+import dev.pleat.text.Excerpt;
 import dev.pleat.thread.Item;
+import dev.pleat.thread.PromptText;
 import dev.pleat.thread.Regions;
 import dev.pleat.thread.Result;
-import dev.pleat.thread.Shown;
 import dev.pleat.thread.ThreadState;
 import dev.pleat.thread.Transcript;
 import java.util.List;
@@ -41,7 +41,7 @@ public record SummaryRequest(Prompt prompt, Regions tokens) {
     return of(system(), Tokens.message(Tokens.clip(text, cap, CUT)), shares.budget().reply());
   }
 
-  static SummaryRequest of(Shown system, Shown user, int replyTokens) {
+  static SummaryRequest of(PromptText system, PromptText user, int replyTokens) {
     Prompt prompt =
         new Prompt(
             Prompt.Purpose.SUMMARY,
@@ -52,7 +52,7 @@ public record SummaryRequest(Prompt prompt, Regions tokens) {
     return new SummaryRequest(prompt, new Regions(system.tokens(), 0, 0, user.tokens(), 0, 0));
   }
 
-  static Shown system() {
+  static PromptText system() {
     return Tokens.message(INSTRUCTIONS);
   }
 

@@ -3,12 +3,12 @@ package dev.pleat.context;
 import com.knuddels.jtokkit.Encodings;
 import com.knuddels.jtokkit.api.Encoding;
 import com.knuddels.jtokkit.api.EncodingType;
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
 import dev.pleat.model.Message;
 import dev.pleat.model.ToolCall;
 import dev.pleat.model.ToolSpec;
-import dev.pleat.thread.Excerpt;
-import dev.pleat.thread.Shown;
+import dev.pleat.text.Excerpt;
+import dev.pleat.thread.PromptText;
 import java.util.function.IntFunction;
 
 /**
@@ -52,8 +52,8 @@ public final class Tokens {
   }
 
   /** A text as a message of its own. */
-  public static Shown message(String text) {
-    return new Shown(text, count(text) + FRAMING);
+  public static PromptText message(String text) {
+    return new PromptText(text, count(text) + FRAMING);
   }
 
   public static int of(ToolCall call) {

@@ -1,9 +1,9 @@
 package dev.pleat.context;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
+import dev.pleat.thread.PromptText;
 import dev.pleat.thread.Result;
-import dev.pleat.thread.Shown;
 import dev.pleat.tool.Outcome;
 import dev.pleat.tool.Traits;
 import java.util.Iterator;
@@ -31,21 +31,22 @@ public final class Views {
     } else {
       view = reduced(text, handle, keep, shares);
     }
-    return new Result(handle, Tokens.message(view), outcome.failed(), document, traits.fleeting());
+    return new Result(
+        handle, Tokens.message(view), outcome.failed(), document, traits.isTransient());
   }
 
   /** What the model sees of a user's message. */
-  public static Shown ofRequest(String text, String handle, Shares shares) {
+  public static PromptText ofRequest(String text, String handle, Shares shares) {
     return cut(text, handle, shares.request());
   }
 
   /** A text as a message that costs no more than this. */
-  static Shown cut(String text, String handle, int tokens) {
+  static PromptText cut(String text, String handle, int tokens) {
     return Tokens.message(Tokens.clip(text, tokens - Tokens.FRAMING, cutMarker(handle)));
   }
 
   /** What is left of a result that had to make room. */
-  static Shown stub(String handle) {
+  static PromptText stub(String handle) {
     return Tokens.message(
         "[Cleared to save room. Stored as " + handle + ": read it with query_result.]");
   }

@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
 import dev.pleat.model.ToolSpec;
 import dev.pleat.tool.Agent;
 import dev.pleat.tool.Budget;
@@ -52,7 +52,7 @@ record Definition(
       JsonNode parameters,
       boolean repeatable,
       boolean approval,
-      @JsonProperty("transient") boolean fleeting,
+      @JsonProperty("transient") boolean isTransient,
       boolean document,
       List<String> keep,
       Optional<List<String>> match,
@@ -71,7 +71,7 @@ record Definition(
           spec.parameters(),
           traits.repeatable(),
           traits.approval(),
-          traits.fleeting(),
+          traits.isTransient(),
           traits.document(),
           traits.keep(),
           Optional.empty(),
@@ -80,7 +80,7 @@ record Definition(
     }
 
     Traits traits() {
-      return new Traits(repeatable, approval, fleeting, document, keep, Traits.DEFAULT_TIMEOUT);
+      return new Traits(repeatable, approval, isTransient, document, keep, Traits.DEFAULT_TIMEOUT);
     }
 
     /** Whether its calls make up the final state. */
@@ -94,7 +94,7 @@ record Definition(
           parameters,
           repeatable,
           approval,
-          fleeting,
+          isTransient,
           document,
           keep,
           other.match,

@@ -1,8 +1,8 @@
 package dev.pleat.eval;
 
 import dev.pleat.agent.Engine;
-import dev.pleat.agent.Limits;
-import dev.pleat.agent.PricedModel;
+import dev.pleat.agent.loop.Limits;
+import dev.pleat.agent.loop.PricedModel;
 import dev.pleat.model.Model;
 import dev.pleat.model.Prices;
 import dev.pleat.thread.Event;

@@ -2,9 +2,9 @@ package dev.pleat.eval;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
 import dev.pleat.model.Prompt;
-import dev.pleat.thread.Excerpt;
+import dev.pleat.text.Excerpt;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pleat.context.Digest;
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
 import java.util.Random;
 
 /**

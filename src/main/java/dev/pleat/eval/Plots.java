@@ -3,7 +3,7 @@ package dev.pleat.eval;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.pleat.model.Bundled;
+import dev.pleat.text.Bundled;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -6,11 +6,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pleat.context.Replies;
-import dev.pleat.model.Json;
-import dev.pleat.thread.Call;
+import dev.pleat.json.Json;
 import dev.pleat.thread.Constraint;
 import dev.pleat.thread.Entry;
 import dev.pleat.thread.Event;
+import dev.pleat.thread.LoggedToolCall;
 import dev.pleat.thread.ThreadInfo;
 import dev.pleat.thread.ThreadLog;
 import dev.pleat.thread.ThreadState;
@@ -34,7 +34,7 @@ public final class Recorder {
   private static final int LONGEST_EXACT = 80;
 
   private final List<Scenario.Turn> turns = new ArrayList<>();
-  private final Map<String, Call> asked = new LinkedHashMap<>();
+  private final Map<String, LoggedToolCall> asked = new LinkedHashMap<>();
   private final Map<String, Scenario.Call> finished = new HashMap<>();
   private final Set<String> parallel = new HashSet<>();
   private ThreadState state = ThreadState.EMPTY;

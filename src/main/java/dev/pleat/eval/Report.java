@@ -1,6 +1,6 @@
 package dev.pleat.eval;
 
-import dev.pleat.model.Bundled;
+import dev.pleat.text.Bundled;
 import java.math.BigDecimal;
 import java.util.LinkedHashMap;
 import java.util.List;

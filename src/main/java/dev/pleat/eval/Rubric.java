@@ -1,8 +1,8 @@
 package dev.pleat.eval;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pleat.model.Json;
-import dev.pleat.thread.Excerpt;
+import dev.pleat.json.Json;
+import dev.pleat.text.Excerpt;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

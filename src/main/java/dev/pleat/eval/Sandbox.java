@@ -2,7 +2,7 @@ package dev.pleat.eval;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
 import dev.pleat.model.ToolSpec;
 import dev.pleat.thread.Pointer;
 import dev.pleat.tool.Invocation;

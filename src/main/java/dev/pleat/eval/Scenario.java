@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pleat.context.Tokens;
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
 import dev.pleat.thread.Pointer;
 import dev.pleat.tool.Agent;
 import java.util.List;

@@ -6,12 +6,12 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pleat.context.Replay;
 import dev.pleat.context.Replies;
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
 import dev.pleat.model.Message;
 import dev.pleat.model.Prompt;
-import dev.pleat.thread.Call;
 import dev.pleat.thread.Entry;
 import dev.pleat.thread.Event;
+import dev.pleat.thread.LoggedToolCall;
 import dev.pleat.thread.Spend;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -29,7 +29,7 @@ final class Trace {
   private final Scenario scenario;
   private final Replay replay = new Replay();
   private final PrefixCache cache = new PrefixCache();
-  private final Map<String, Call> asked = new HashMap<>();
+  private final Map<String, LoggedToolCall> asked = new HashMap<>();
   private final Set<List<Long>> outcomes = new HashSet<>();
   private final List<Made> calls = new ArrayList<>();
   private final Map<Integer, String> answers = new HashMap<>();
@@ -126,7 +126,7 @@ final class Trace {
   }
 
   /** A call is redundant if the run has had the same result for the same arguments before. */
-  private void finished(Call call, Event.ToolFinished done) {
+  private void finished(LoggedToolCall call, Event.ToolFinished done) {
     calls.add(
         new Made(
             turn,

@@ -3,7 +3,7 @@ package dev.pleat.knowledge;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.pleat.model.Worker;
+import dev.pleat.async.Worker;
 import dev.pleat.sql.Database;
 import dev.pleat.sql.Migrations;
 import dev.pleat.sql.Sql;

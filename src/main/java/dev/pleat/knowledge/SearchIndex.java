@@ -1,8 +1,8 @@
 package dev.pleat.knowledge;
 
-import dev.pleat.model.Bundled;
 import dev.pleat.sql.Dialect;
 import dev.pleat.sql.Sql;
+import dev.pleat.text.Bundled;
 import dev.pleat.thread.Page;
 import java.sql.ResultSet;
 import java.sql.SQLException;

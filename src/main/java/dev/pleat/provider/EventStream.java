@@ -3,8 +3,8 @@ package dev.pleat.provider;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pleat.json.Json;
 import dev.pleat.model.Chunk;
-import dev.pleat.model.Json;
 import dev.pleat.model.ModelFailure;
 import io.smallrye.mutiny.Multi;
 import java.io.ByteArrayOutputStream;

@@ -1,7 +1,7 @@
 package dev.pleat.provider;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
 import dev.pleat.model.ToolSpec;
 import java.util.regex.Pattern;
 

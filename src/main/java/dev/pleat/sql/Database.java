@@ -1,6 +1,6 @@
 package dev.pleat.sql;
 
-import dev.pleat.model.Worker;
+import dev.pleat.async.Worker;
 import io.agroal.api.AgroalDataSource;
 import io.agroal.api.configuration.AgroalConnectionPoolConfiguration.ConnectionValidator;
 import io.agroal.api.configuration.supplier.AgroalDataSourceConfigurationSupplier;

@@ -1,6 +1,6 @@
 package dev.pleat.sql;
 
-import dev.pleat.model.Bundled;
+import dev.pleat.text.Bundled;
 import io.quarkus.runtime.configuration.ConfigurationException;
 import java.util.List;
 import java.util.regex.Pattern;

@@ -35,7 +35,10 @@ public record Batch(List<Pending> pending, long signature, long previous, int st
    * @param comment what that person said
    */
   public record Pending(
-      Call call, Stage stage, Event.@Nullable Question question, @Nullable String comment) {
+      LoggedToolCall call,
+      Stage stage,
+      Event.@Nullable Question question,
+      @Nullable String comment) {
     public boolean running() {
       return stage == Stage.STARTED || stage == Stage.DELEGATED;
     }

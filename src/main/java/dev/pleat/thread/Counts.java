@@ -31,12 +31,13 @@ public record Counts(
     }
     if (event instanceof Event.Replied reply) {
       List<Long> prints =
-          Stream.concat(recent.stream(), reply.calls().stream().map(Call::fingerprint)).toList();
+          Stream.concat(recent.stream(), reply.calls().stream().map(LoggedToolCall::fingerprint))
+              .toList();
       return new Counts(
           turns,
           calls,
           toolCalls + reply.calls().size(),
-          repeats + (int) reply.calls().stream().filter(Call::repeat).count(),
+          repeats + (int) reply.calls().stream().filter(LoggedToolCall::repeat).count(),
           historyTokens + reply.tokens(),
           Lists.last(prints, RECENT));
     }

@@ -48,14 +48,14 @@ public sealed interface Event {
    * @param wholeTokens what the whole text would cost
    */
   record TurnStarted(
-      String messageId, String text, String handle, Shown shown, int wholeTokens, String phase)
+      String messageId, String text, String handle, PromptText shown, int wholeTokens, String phase)
       implements Event {}
 
   /** The instructions or tools changed. */
-  record Equipped(Kit kit) implements Event {}
+  record Equipped(@JsonProperty("kit") PhasePrompt phasePrompt) implements Event {}
 
   /** The memory block was rendered. */
-  record Briefed(Memory memory, Shown shown) implements Event {}
+  record Briefed(Memory memory, PromptText shown) implements Event {}
 
   /**
    * An attempt at a model call began. The next entry of the thread is its end.
@@ -80,7 +80,7 @@ public sealed interface Event {
   record Replied(
       String messageId,
       String text,
-      List<Call> calls,
+      List<LoggedToolCall> calls,
       Message.Assistant shown,
       int tokens,
       Spend spend)
@@ -138,7 +138,7 @@ public sealed interface Event {
       String from,
       String to,
       @Nullable String reason,
-      List<Artifact> artifacts,
+      @JsonProperty("artifacts") List<Note> notes,
       List<String> retired,
       List<PutAway> left,
       int tokensBefore,
@@ -146,7 +146,7 @@ public sealed interface Event {
       implements Event {
 
     public Folded measured(int after) {
-      return new Folded(from, to, reason, artifacts, retired, left, tokensBefore, after);
+      return new Folded(from, to, reason, notes, retired, left, tokensBefore, after);
     }
   }
 
@@ -154,7 +154,8 @@ public sealed interface Event {
   record PutAway(String handle, String tool, boolean seen, boolean failed) {}
 
   /** Smaller views replaced those of some results or requests, by handle. */
-  record Shrunk(Map<String, Shown> views, int tokensBefore, int tokensAfter) implements Event {}
+  record Shrunk(Map<String, PromptText> views, int tokensBefore, int tokensAfter)
+      implements Event {}
 
   /**
    * Whole items left the prompt.
@@ -167,7 +168,7 @@ public sealed interface Event {
       List<Long> items,
       boolean summarised,
       Summary summary,
-      Shown shown,
+      PromptText shown,
       int tokensBefore,
       int tokensAfter)
       implements Event {}
@@ -190,7 +191,7 @@ public sealed interface Event {
    * @param remark tells the model, in later turns, that this one had no answer
    */
   record TurnEnded(
-      Ending ending, @Nullable String code, @Nullable String message, @Nullable Shown remark)
+      Ending ending, @Nullable String code, @Nullable String message, @Nullable PromptText remark)
       implements Event {}
 
   /** How a turn ended. */

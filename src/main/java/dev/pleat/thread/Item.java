@@ -26,7 +26,7 @@ public sealed interface Item {
   int tokens();
 
   /** A user's message. */
-  record Request(long position, int turn, String handle, Shown shown) implements Item {
+  record Request(long position, int turn, String handle, PromptText shown) implements Item {
     @Override
     public int tokens() {
       return shown.tokens();
@@ -72,7 +72,7 @@ public sealed interface Item {
   }
 
   /** A line from the engine, in the place of an answer that never came. */
-  record Remark(long position, int turn, Shown shown) implements Item {
+  record Remark(long position, int turn, PromptText shown) implements Item {
     @Override
     public int tokens() {
       return shown.tokens();

@@ -75,7 +75,7 @@ public final class Ledger {
 
   private static Line line(Entry entry, @Nullable Event end) {
     Event.CallStarted started = (Event.CallStarted) entry.innermost();
-    List<Call> calls = end instanceof Event.Replied reply ? reply.calls() : List.of();
+    List<LoggedToolCall> calls = end instanceof Event.Replied reply ? reply.calls() : List.of();
     Optional<Spend> spend = spend(end);
     return new Line(
         started.call(),
@@ -93,7 +93,7 @@ public final class Ledger {
         spend.map(Spend::millis).orElse(null),
         spend.map(Spend::firstTokenMillis).orElse(null),
         calls.size(),
-        (int) calls.stream().filter(Call::repeat).count());
+        (int) calls.stream().filter(LoggedToolCall::repeat).count());
   }
 
   private static Optional<Spend> spend(@Nullable Event end) {

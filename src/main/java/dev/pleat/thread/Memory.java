@@ -1,5 +1,6 @@
 package dev.pleat.thread;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.List;
 
 /** What the memory block of the prompt stands for. */
@@ -7,7 +8,7 @@ public record Memory(
     String phase,
     List<Section> briefings,
     List<Constraint> constraints,
-    List<Artifact> artifacts,
+    @JsonProperty("artifacts") List<Note> notes,
     List<String> mission,
     List<String> gates,
     List<Pointer> pointers) {
@@ -16,7 +17,7 @@ public record Memory(
       new Memory("", List.of(), List.of(), List.of(), List.of(), List.of(), List.of());
 
   public Memory withMission(List<String> lines) {
-    return new Memory(phase, briefings, constraints, artifacts, lines, gates, pointers);
+    return new Memory(phase, briefings, constraints, notes, lines, gates, pointers);
   }
 
   /** Text from outside the thread, as it stood when the turn began. */

@@ -1,5 +1,6 @@
 package dev.pleat.thread;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Root(
     String phase,
-    List<Artifact> artifacts,
+    @JsonProperty("artifacts") List<Note> notes,
     List<String> mission,
     List<Pointer> manifest,
     Constraints constraints) {
@@ -26,11 +27,11 @@ public record Root(
   static final Root EMPTY = new Root("", List.of(), List.of(), List.of(), Constraints.NONE);
 
   /** The artifacts as they would be after a handoff. A key used again replaces its note. */
-  public List<Artifact> artifactsWith(List<Artifact> added, List<String> retired) {
-    Map<String, Artifact> byKey = new LinkedHashMap<>();
-    artifacts.forEach(artifact -> byKey.put(artifact.key(), artifact));
+  public List<Note> notesWith(List<Note> added, List<String> retired) {
+    Map<String, Note> byKey = new LinkedHashMap<>();
+    notes.forEach(note -> byKey.put(note.key(), note));
     retired.forEach(byKey::remove);
-    added.forEach(artifact -> byKey.put(artifact.key(), artifact));
+    added.forEach(note -> byKey.put(note.key(), note));
     return List.copyOf(byKey.values());
   }
 
@@ -47,28 +48,24 @@ public record Root(
     Event event = entry.event();
     if (entry.innermost() instanceof Event.ToolFinished finished) {
       return new Root(
-          phase, artifacts, logged(finished.mission()), touched(finished.pointers()), constraints);
+          phase, notes, logged(finished.mission()), touched(finished.pointers()), constraints);
     }
     if (event instanceof Event.TurnStarted started) {
-      return new Root(started.phase(), artifacts, mission, manifest, constraints);
+      return new Root(started.phase(), notes, mission, manifest, constraints);
     }
     if (event instanceof Event.Folded fold) {
       String line = "Finished phase " + fold.from() + "; moved to " + fold.to();
       return new Root(
-          fold.to(),
-          artifactsWith(fold.artifacts(), fold.retired()),
-          logged(line),
-          manifest,
-          constraints);
+          fold.to(), notesWith(fold.notes(), fold.retired()), logged(line), manifest, constraints);
     }
     if (event instanceof Event.ConstraintsChanged changed) {
-      return new Root(phase, artifacts, mission, manifest, changed.constraints());
+      return new Root(phase, notes, mission, manifest, changed.constraints());
     }
     // A turn of talk alone is all in the transcript, and a line for it would void the prompt cache.
     if (event instanceof Event.TurnEnded ended && turn != null && turn.tally().usedTools()) {
       String how = ended.ending() == Event.Ending.ANSWERED ? ANSWERED : "Left unfinished request ";
       String line = how + turn.number() + ": " + turn.request();
-      return new Root(phase, artifacts, logged(line), manifest, constraints);
+      return new Root(phase, notes, logged(line), manifest, constraints);
     }
     return this;
   }

@@ -2,6 +2,7 @@ package dev.pleat.thread;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +18,7 @@ public record ThreadState(
     Counts counts,
     Root root,
     @Nullable Turn turn,
-    Kit kit,
+    @JsonProperty("kit") PhasePrompt phasePrompt,
     Event.Briefed memory,
     Transcript transcript) {
 
@@ -27,8 +28,8 @@ public record ThreadState(
           Counts.ZERO,
           Root.EMPTY,
           null,
-          Kit.NONE,
-          new Event.Briefed(Memory.NONE, Shown.NOTHING),
+          PhasePrompt.NONE,
+          new Event.Briefed(Memory.NONE, PromptText.NOTHING),
           Transcript.EMPTY);
 
   /** The turn in progress, where there must be one. */
@@ -58,7 +59,7 @@ public record ThreadState(
         counted,
         root.after(entry, turn),
         turnAfter(entry, counted.turns()),
-        event instanceof Event.Equipped equipped ? equipped.kit() : kit,
+        event instanceof Event.Equipped equipped ? equipped.phasePrompt() : phasePrompt,
         event instanceof Event.Briefed briefed ? briefed : memory,
         transcript.after(entry, counted.turns()));
   }

@@ -11,8 +11,8 @@ import java.util.function.UnaryOperator;
  *
  * @param absent what stands for the items that compaction took out
  */
-public record Transcript(List<Item> items, Summary summary, Shown absent) {
-  static final Transcript EMPTY = new Transcript(List.of(), Summary.NONE, Shown.NOTHING);
+public record Transcript(List<Item> items, Summary summary, PromptText absent) {
+  static final Transcript EMPTY = new Transcript(List.of(), Summary.NONE, PromptText.NOTHING);
 
   public List<Item.Step> steps() {
     return itemsOf(Item.Step.class);
@@ -30,7 +30,7 @@ public record Transcript(List<Item> items, Summary summary, Shown absent) {
           Lists.plus(items, new Item.Request(position, turn, started.handle(), started.shown())));
     }
     if (event instanceof Event.Replied reply) {
-      List<String> handles = reply.calls().stream().map(Call::handle).toList();
+      List<String> handles = reply.calls().stream().map(LoggedToolCall::handle).toList();
       Item step =
           new Item.Step(
               position, turn, reply.shown(), reply.tokens(), handles, List.of(), handles.isEmpty());
@@ -64,9 +64,9 @@ public record Transcript(List<Item> items, Summary summary, Shown absent) {
         : step;
   }
 
-  private static Item shrink(Item item, Map<String, Shown> views) {
+  private static Item shrink(Item item, Map<String, PromptText> views) {
     if (item instanceof Item.Request request) {
-      Shown shown = views.getOrDefault(request.handle(), request.shown());
+      PromptText shown = views.getOrDefault(request.handle(), request.shown());
       return new Item.Request(request.position(), request.turn(), request.handle(), shown);
     }
     if (item instanceof Item.Step step) {

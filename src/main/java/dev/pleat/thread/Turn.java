@@ -1,5 +1,6 @@
 package dev.pleat.thread;
 
+import dev.pleat.text.Excerpt;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

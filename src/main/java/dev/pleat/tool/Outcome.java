@@ -1,6 +1,6 @@
 package dev.pleat.tool;
 
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
 import dev.pleat.thread.Pointer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.pleat.tool;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
 
 /**
  * What a person is asked to approve.

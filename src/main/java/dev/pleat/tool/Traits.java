@@ -8,7 +8,7 @@ import java.util.List;
  *
  * @param repeatable safe to run again after a crash. Any other call goes into the mission log.
  * @param approval a person must agree to each call
- * @param fleeting its view shrinks to a stub once the model has seen it ({@code transient} in an
+ * @param isTransient its view shrinks to a stub once the model has seen it ({@code transient} in an
  *     agent file)
  * @param document its results count against the documents cap
  * @param keep the only fields of a JSON result that the model sees; empty for all of them
@@ -16,7 +16,7 @@ import java.util.List;
 public record Traits(
     boolean repeatable,
     boolean approval,
-    boolean fleeting,
+    boolean isTransient,
     boolean document,
     List<String> keep,
     Duration timeout) {
@@ -32,22 +32,44 @@ public record Traits(
       new Traits(false, false, false, false, List.of(), DEFAULT_TIMEOUT);
 
   public Traits withApproval() {
-    return new Traits(repeatable, true, fleeting, document, keep, timeout);
+    return new Traits(repeatable, true, isTransient, document, keep, timeout);
   }
 
-  public Traits asFleeting() {
+  public Traits asTransient() {
     return new Traits(repeatable, approval, true, document, keep, timeout);
   }
 
+  /**
+   * The former name of {@link #asTransient()}.
+   *
+   * @deprecated use {@link #asTransient()}
+   */
+  @Deprecated
+  @SuppressWarnings("InlineMeSuggester")
+  public Traits asFleeting() {
+    return asTransient();
+  }
+
+  /**
+   * The former name of {@link #isTransient()}.
+   *
+   * @deprecated use {@link #isTransient()}
+   */
+  @Deprecated
+  @SuppressWarnings("InlineMeSuggester")
+  public boolean fleeting() {
+    return isTransient;
+  }
+
   public Traits asDocument() {
-    return new Traits(repeatable, approval, fleeting, true, keep, timeout);
+    return new Traits(repeatable, approval, isTransient, true, keep, timeout);
   }
 
   public Traits keeping(List<String> fields) {
-    return new Traits(repeatable, approval, fleeting, document, fields, timeout);
+    return new Traits(repeatable, approval, isTransient, document, fields, timeout);
   }
 
   public Traits within(Duration time) {
-    return new Traits(repeatable, approval, fleeting, document, keep, time);
+    return new Traits(repeatable, approval, isTransient, document, keep, time);
   }
 }

@@ -1,7 +1,7 @@
 package dev.pleat.tool;
 
+import dev.pleat.async.Worker;
 import dev.pleat.model.ToolSpec;
-import dev.pleat.model.Worker;
 import io.smallrye.mutiny.Uni;
 import java.util.function.BiFunction;
 

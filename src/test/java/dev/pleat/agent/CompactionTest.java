@@ -3,7 +3,7 @@ package dev.pleat.agent;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
 import dev.pleat.model.ModelFailure;
 import dev.pleat.model.Reply;
 import dev.pleat.testing.Prompts;

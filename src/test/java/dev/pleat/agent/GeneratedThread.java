@@ -4,8 +4,8 @@ import static dev.pleat.testing.Script.call;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.pleat.json.Json;
 import dev.pleat.model.Chunk;
-import dev.pleat.model.Json;
 import dev.pleat.model.ModelFailure;
 import dev.pleat.model.Prompt;
 import dev.pleat.model.Reply;
@@ -130,7 +130,7 @@ final class GeneratedThread {
         call -> ran("document", call, mark -> mark + " " + Samples.words(1, 2_500)));
     agent.tool(
         "peek",
-        Traits.READS.asFleeting(),
+        Traits.READS.asTransient(),
         call -> ran("peek", call, mark -> mark + " " + Samples.words(2, 200)));
     agent.tool("charge", Traits.WRITES, call -> ran("charge", call, mark -> mark));
     agent.tool("refund", Traits.WRITES.withApproval(), call -> ran("refund", call, mark -> mark));

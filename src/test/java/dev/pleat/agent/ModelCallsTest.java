@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.pleat.agent.loop.Limits;
 import dev.pleat.model.Chunk;
 import dev.pleat.model.Message;
 import dev.pleat.model.ModelFailure;

@@ -3,12 +3,12 @@ package dev.pleat.agent;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pleat.agent.builtin.CallingThread;
 import dev.pleat.agent.builtin.QueryResult;
 import dev.pleat.agent.builtin.Recall;
-import dev.pleat.agent.builtin.Scene;
 import dev.pleat.context.Projection;
 import dev.pleat.context.Replay;
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
 import dev.pleat.model.Message;
 import dev.pleat.model.Prompt;
 import dev.pleat.testing.Prompts;
@@ -131,8 +131,8 @@ class PromisesTest {
             .toList();
     assertThat(handles).allMatch(handle -> outputs.contains(thread.engine.stored(handle)));
 
-    Scene scene =
-        new Scene(
+    CallingThread scene =
+        new CallingThread(
             "t",
             thread.engine.state(),
             thread.engine.engine().agent("test"),

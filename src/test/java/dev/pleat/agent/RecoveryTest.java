@@ -3,6 +3,7 @@ package dev.pleat.agent;
 import static dev.pleat.testing.Script.call;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pleat.agent.loop.Limits;
 import dev.pleat.testing.Prompts;
 import dev.pleat.testing.RedisServer;
 import dev.pleat.testing.Script;

@@ -189,7 +189,7 @@ class ToolCallsTest {
   @Test
   void aTransientResultShrinksToAStubAfterOneCall() {
     agent
-        .tool("peek", Traits.READS.asFleeting(), call -> Outcome.text(Samples.words(1, 300)))
+        .tool("peek", Traits.READS.asTransient(), call -> Outcome.text(Samples.words(1, 300)))
         .tool("work", this::note);
     model.then(call("peek", "{}")).then(call("work", "{}"));
     agent.on(model).say("Go.");

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpServer;
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
 import dev.pleat.testing.ModelServer;
 import dev.pleat.testing.PleatServer;
 import dev.pleat.testing.RedisServer;

@@ -6,15 +6,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pleat.json.Json;
 import dev.pleat.model.Chunk;
-import dev.pleat.model.Json;
 import dev.pleat.model.Reply;
 import dev.pleat.testing.Script;
 import dev.pleat.testing.TestAgent;
 import dev.pleat.testing.TestEngine;
+import dev.pleat.text.Excerpt;
 import dev.pleat.thread.Entry;
 import dev.pleat.thread.Event;
-import dev.pleat.thread.Excerpt;
 import dev.pleat.tool.Outcome;
 import dev.pleat.tool.Traits;
 import io.smallrye.mutiny.Multi;

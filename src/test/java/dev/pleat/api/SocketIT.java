@@ -6,8 +6,8 @@ import static dev.pleat.testing.Script.call;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.pleat.json.Json;
 import dev.pleat.model.Chunk;
-import dev.pleat.model.Json;
 import dev.pleat.testing.Frames;
 import dev.pleat.testing.Samples;
 import dev.pleat.testing.Script;

@@ -6,8 +6,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pleat.json.Json;
 import dev.pleat.model.Chunk;
-import dev.pleat.model.Json;
 import dev.pleat.model.ModelFailure;
 import dev.pleat.model.Reply;
 import dev.pleat.testing.Script;

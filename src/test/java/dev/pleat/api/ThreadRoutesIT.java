@@ -5,7 +5,7 @@ import static dev.pleat.testing.Script.call;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
 import dev.pleat.testing.Samples;
 import dev.pleat.testing.Script;
 import dev.pleat.testing.ThreadClient;

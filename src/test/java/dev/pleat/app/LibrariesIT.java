@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
 import dev.pleat.model.ToolCall;
 import dev.pleat.testing.Frames;
 import dev.pleat.testing.ModelServer;

@@ -3,7 +3,7 @@ package dev.pleat.app;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
 import dev.pleat.model.Usage;
 import dev.pleat.provider.Endpoint;
 import io.smallrye.config.EnvConfigSource;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
 import dev.pleat.tool.Agent;
 import dev.pleat.tool.Invocation;
 import dev.pleat.tool.Outcome;

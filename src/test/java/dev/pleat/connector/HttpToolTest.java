@@ -8,7 +8,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
 import dev.pleat.testing.PleatServer;
 import dev.pleat.tool.Agent;
 import dev.pleat.tool.Outcome;

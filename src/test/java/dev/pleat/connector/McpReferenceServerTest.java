@@ -6,7 +6,7 @@ import static dev.pleat.connector.AgentFolder.start;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
 import dev.pleat.testing.NodeServer;
 import dev.pleat.tool.Agent;
 import dev.pleat.tool.Outcome;

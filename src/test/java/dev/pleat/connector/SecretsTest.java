@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.util.Base64;

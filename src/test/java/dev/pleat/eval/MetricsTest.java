@@ -4,7 +4,7 @@ import static dev.pleat.testing.Script.call;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
 import dev.pleat.model.Message;
 import dev.pleat.model.ModelFailure;
 import dev.pleat.model.Prompt;

@@ -1,11 +1,11 @@
 package dev.pleat.eval;
 
-import dev.pleat.agent.PricedModel;
-import dev.pleat.model.Bundled;
+import dev.pleat.agent.loop.PricedModel;
 import dev.pleat.model.Model;
 import dev.pleat.model.Prices;
 import dev.pleat.testing.Stores;
 import dev.pleat.testing.TestEngine;
+import dev.pleat.text.Bundled;
 import dev.pleat.thread.ThreadStore;
 import java.math.BigDecimal;
 import java.time.Duration;

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.knuddels.jtokkit.Encodings;
 import com.knuddels.jtokkit.api.Encoding;
 import com.knuddels.jtokkit.api.EncodingType;
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
 import dev.pleat.sql.Database;
 import dev.pleat.sql.Dialect;
 import dev.pleat.testing.Databases;

@@ -3,7 +3,7 @@ package dev.pleat.provider;
 import static dev.pleat.provider.Streams.ENDPOINT;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
 import dev.pleat.model.ModelFailure;
 import dev.pleat.model.ModelFailure.Kind;
 import java.time.Duration;

@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pleat.json.Json;
 import dev.pleat.model.Chunk;
-import dev.pleat.model.Json;
 import dev.pleat.model.ModelFailure;
 import dev.pleat.model.Reply;
 import io.smallrye.mutiny.Multi;

@@ -3,7 +3,7 @@ package dev.pleat.testing;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
 import java.util.List;
 
 /** A stretch of the frames that a client got. */

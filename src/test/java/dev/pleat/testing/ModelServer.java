@@ -3,8 +3,8 @@ package dev.pleat.testing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pleat.json.Json;
 import dev.pleat.model.Chunk;
-import dev.pleat.model.Json;
 import dev.pleat.model.Model;
 import dev.pleat.model.ModelFailure;
 import dev.pleat.model.Prompt;

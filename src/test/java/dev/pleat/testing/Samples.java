@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Random;

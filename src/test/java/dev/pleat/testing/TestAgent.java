@@ -1,7 +1,7 @@
 package dev.pleat.testing;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
 import dev.pleat.model.Model;
 import dev.pleat.model.ToolSpec;
 import dev.pleat.thread.Pointer;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pleat.context.Digest;
 import dev.pleat.context.Replay;
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
 import dev.pleat.testing.Script;
 import dev.pleat.testing.Stores;
 import dev.pleat.testing.TestAgent;

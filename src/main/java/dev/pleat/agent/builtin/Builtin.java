@@ -12,7 +12,7 @@ public interface Builtin {
   ToolSpec spec();
 
   /** Called on a worker, with arguments that match the schema. */
-  Uni<Done> run(JsonNode arguments, Scene scene);
+  Uni<Done> run(JsonNode arguments, CallingThread thread);
 
   /** When in its batch a call runs. */
   default Timing timing() {

@@ -1,7 +1,7 @@
 package dev.pleat.agent.builtin;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pleat.thread.Excerpt;
+import dev.pleat.text.Excerpt;
 import dev.pleat.tool.Refusal;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -10,10 +10,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pleat.context.MemoryBlock;
 import dev.pleat.context.Projection;
 import dev.pleat.model.ToolSpec;
-import dev.pleat.thread.Artifact;
+import dev.pleat.text.Excerpt;
 import dev.pleat.thread.Event;
-import dev.pleat.thread.Excerpt;
 import dev.pleat.thread.Item;
+import dev.pleat.thread.Note;
 import dev.pleat.thread.Pointer;
 import dev.pleat.thread.Result;
 import dev.pleat.thread.Root;
@@ -49,11 +49,11 @@ public final class Handoff implements Builtin {
       String nextPhase,
       @JsonPropertyDescription(
               "Notes to keep, each with text or from. A key used again replaces its note")
-          @Nullable List<Note> artifacts,
+          @Nullable List<NoteArgument> artifacts,
       @JsonPropertyDescription("Keys of notes to drop") @Nullable List<String> retire,
       @Nullable String reason) {}
 
-  record Note(
+  record NoteArgument(
       String key,
       @Nullable String text,
       @JsonPropertyDescription("Copies a value exactly from a result") @Nullable Origin from) {}
@@ -79,20 +79,20 @@ public final class Handoff implements Builtin {
   }
 
   @Override
-  public Uni<Done> run(JsonNode arguments, Scene scene) {
+  public Uni<Done> run(JsonNode arguments, CallingThread thread) {
     Arguments handoff = Schemas.bind(arguments, Arguments.class);
-    checkGates(agent.phase(handoff.nextPhase()).orElseThrow(), scene.state().activeTurn());
+    checkGates(agent.phase(handoff.nextPhase()).orElseThrow(), thread.state().activeTurn());
     return Multi.createFrom()
-        .iterable(requireNonNullElse(handoff.artifacts(), List.<Note>of()))
+        .iterable(requireNonNullElse(handoff.artifacts(), List.<NoteArgument>of()))
         .onItem()
-        .transformToUniAndConcatenate(note -> artifact(note, scene))
+        .transformToUniAndConcatenate(note -> note(note, thread))
         .collect()
         .asList()
-        .invoke(artifacts -> checkRoom(artifacts, retired(handoff), scene))
+        .invoke(notes -> checkRoom(notes, retired(handoff), thread))
         .chain(
-            artifacts ->
-                cited(artifacts, scene)
-                    .map(pointers -> fold(handoff, artifacts, pointers, scene.state())));
+            notes ->
+                cited(notes, thread)
+                    .map(pointers -> fold(handoff, notes, pointers, thread.state())));
   }
 
   private static List<String> retired(Arguments handoff) {
@@ -118,7 +118,7 @@ public final class Handoff implements Builtin {
         .orElse(tool);
   }
 
-  private static Uni<Artifact> artifact(Note note, Scene scene) {
+  private static Uni<Note> note(NoteArgument note, CallingThread thread) {
     String key = Excerpt.of(note.key(), KEY_LENGTH);
     String text = requireNonNullElse(note.text(), "").strip();
     Origin from = note.from();
@@ -127,25 +127,25 @@ public final class Handoff implements Builtin {
       throw Refusal.invalid("Each artifact needs a key, and either text or from.");
     }
     if (from == null || !copies) {
-      return Uni.createFrom().item(new Artifact(key, text));
+      return Uni.createFrom().item(new Note(key, text));
     }
     String path = requireNonNullElse(from.path(), "");
-    return scene
+    return thread
         .stored(from.result())
         .map(
             stored ->
                 path.isBlank()
                     ? stored.text()
                     : JsonPaths.text(JsonPaths.select(JsonPaths.parse(stored), path)))
-        .map(value -> new Artifact(key, text.isEmpty() ? value : text + " " + value));
+        .map(value -> new Note(key, text.isEmpty() ? value : text + " " + value));
   }
 
-  private static void checkRoom(List<Artifact> added, List<String> retired, Scene scene) {
-    Root root = scene.state().root();
-    List<Artifact> after = root.artifactsWith(added, retired);
-    if (!MemoryBlock.fits(after, scene.shares())) {
+  private static void checkRoom(List<Note> added, List<String> retired, CallingThread thread) {
+    Root root = thread.state().root();
+    List<Note> after = root.notesWith(added, retired);
+    if (!MemoryBlock.fits(after, thread.shares())) {
       String retirable =
-          root.artifacts().stream()
+          root.notes().stream()
               .filter(after::contains)
               .map(each -> each.key() + " (" + MemoryBlock.bytes(List.of(each)) + " bytes)")
               .collect(joining(", "));
@@ -153,8 +153,8 @@ public final class Handoff implements Builtin {
           "The notes would take %d bytes, and there is room for %d bytes or %d tokens. Shorten them, or cite a result's handle in place of its text.%s"
               .formatted(
                   MemoryBlock.bytes(after),
-                  scene.shares().artifactBytes(),
-                  scene.shares().artifacts(),
+                  thread.shares().noteBytes(),
+                  thread.shares().notes(),
                   retirable.isEmpty()
                       ? ""
                       : " You could retire: "
@@ -164,18 +164,18 @@ public final class Handoff implements Builtin {
   }
 
   /** The resources that the notes cite. One that does not exist refuses the handoff. */
-  private static Uni<List<Pointer>> cited(List<Artifact> artifacts, Scene scene) {
+  private static Uni<List<Pointer>> cited(List<Note> notes, CallingThread thread) {
     return Multi.createFrom()
-        .iterable(Pointer.citedIn(artifacts.stream().map(Artifact::text).collect(joining("\n"))))
+        .iterable(Pointer.citedIn(notes.stream().map(Note::text).collect(joining("\n"))))
         .onItem()
         .transformToUniAndConcatenate(
-            id -> ReadResource.find(id, scene).map(Resources.Resource::pointer))
+            id -> ReadResource.find(id, thread).map(Resources.Resource::pointer))
         .collect()
         .asList();
   }
 
   private static Done fold(
-      Arguments handoff, List<Artifact> artifacts, List<Pointer> cited, ThreadState state) {
+      Arguments handoff, List<Note> notes, List<Pointer> cited, ThreadState state) {
     List<Event.PutAway> left = new ArrayList<>();
     for (Item.Step step : state.transcript().steps()) {
       for (Result result : step.results()) {
@@ -190,7 +190,7 @@ public final class Handoff implements Builtin {
             state.root().phase(),
             handoff.nextPhase(),
             handoff.reason(),
-            artifacts,
+            notes,
             retired(handoff),
             left,
             Projection.regions(state).total(),

@@ -8,8 +8,8 @@ import com.jayway.jsonpath.PathNotFoundException;
 import com.jayway.jsonpath.spi.json.JacksonJsonNodeJsonProvider;
 import com.jayway.jsonpath.spi.mapper.JacksonMappingProvider;
 import dev.pleat.context.Rows;
-import dev.pleat.model.Json;
-import dev.pleat.thread.Excerpt;
+import dev.pleat.json.Json;
+import dev.pleat.text.Excerpt;
 import dev.pleat.tool.Refusal;
 import java.util.regex.Pattern;
 
@@ -24,7 +24,7 @@ final class JsonPaths {
 
   private JsonPaths() {}
 
-  static JsonNode parse(Scene.Stored stored) {
+  static JsonNode parse(CallingThread.Stored stored) {
     return Json.parse(stored.text())
         .orElseThrow(
             () ->

@@ -2,7 +2,7 @@ package dev.pleat.agent.builtin;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pleat.context.Tokens;
-import dev.pleat.thread.Excerpt;
+import dev.pleat.text.Excerpt;
 import dev.pleat.tool.Refusal;
 import java.util.List;
 import java.util.StringJoiner;

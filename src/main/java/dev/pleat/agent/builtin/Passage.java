@@ -1,6 +1,6 @@
 package dev.pleat.agent.builtin;
 
-import dev.pleat.thread.Excerpt;
+import dev.pleat.text.Excerpt;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;

@@ -40,10 +40,10 @@ public final class PinConstraint implements Builtin {
   }
 
   @Override
-  public Uni<Done> run(JsonNode arguments, Scene scene) {
+  public Uni<Done> run(JsonNode arguments, CallingThread thread) {
     Arguments pin = Schemas.bind(arguments, Arguments.class);
     AtomicInteger turns = new AtomicInteger();
-    return scene
+    return thread
         .entries()
         .map(Entry::event)
         .select()
@@ -64,11 +64,11 @@ public final class PinConstraint implements Builtin {
             () ->
                 Refusal.invalid(
                     "The user never wrote those words. Copy the rule exactly from one of their messages."))
-        .map(said -> pin(said, pin.replaces(), scene));
+        .map(said -> pin(said, pin.replaces(), thread));
   }
 
-  private static Done pin(Said said, @Nullable String replaces, Scene scene) {
-    Constraints constraints = scene.state().root().constraints();
+  private static Done pin(Said said, @Nullable String replaces, CallingThread thread) {
+    Constraints constraints = thread.state().root().constraints();
     if (constraints.withdrawn(said.words(), said.turn())) {
       throw Refusal.conflict("The user has withdrawn that rule, so it stays unpinned.");
     }
@@ -84,7 +84,7 @@ public final class PinConstraint implements Builtin {
     }
     Constraints pinned =
         Pinning.pin(
-            constraints, said.words(), said.turn(), Constraint.PinnedBy.AGENT, scene.shares());
+            constraints, said.words(), said.turn(), Constraint.PinnedBy.AGENT, thread.shares());
     Constraint held = pinned.covering(said.words()).orElseThrow();
     return new Done(
         Outcome.text("Pinned as " + held.id() + ": " + held.quote() + replaced),

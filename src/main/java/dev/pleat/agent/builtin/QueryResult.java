@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pleat.context.Rows;
 import dev.pleat.context.Tokens;
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
 import dev.pleat.model.ToolSpec;
 import dev.pleat.tool.Outcome;
 import dev.pleat.tool.Refusal;
@@ -35,10 +35,10 @@ public final class QueryResult implements Builtin {
   }
 
   @Override
-  public Uni<Done> run(JsonNode arguments, Scene scene) {
+  public Uni<Done> run(JsonNode arguments, CallingThread thread) {
     Arguments query = Schemas.bind(arguments, Arguments.class);
-    int tokens = scene.shares().whole(false);
-    return scene
+    int tokens = thread.shares().whole(false);
+    return thread
         .stored(query.result())
         .map(stored -> Done.with(Outcome.text(answer(stored, query, tokens))));
   }
@@ -47,7 +47,7 @@ public final class QueryResult implements Builtin {
    * The path narrows the result, the SQL runs over that, grep filters that, and the offset pages
    * it.
    */
-  private static String answer(Scene.Stored stored, Arguments query, int tokens) {
+  private static String answer(CallingThread.Stored stored, Arguments query, int tokens) {
     int offset = Math.max(0, requireNonNullElse(query.offset(), 0));
     Optional<String> path = given(query.path());
     Optional<String> sql = given(query.sql());

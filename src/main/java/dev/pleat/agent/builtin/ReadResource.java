@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pleat.model.ToolSpec;
-import dev.pleat.thread.Excerpt;
+import dev.pleat.text.Excerpt;
 import dev.pleat.thread.Pointer;
 import dev.pleat.tool.Outcome;
 import dev.pleat.tool.Refusal;
@@ -38,10 +38,10 @@ public final class ReadResource implements Builtin {
   }
 
   @Override
-  public Uni<Done> run(JsonNode arguments, Scene scene) {
+  public Uni<Done> run(JsonNode arguments, CallingThread thread) {
     Arguments read = Schemas.bind(arguments, Arguments.class);
     if (read.id() == null || read.id().isBlank()) {
-      List<Pointer> manifest = scene.state().root().manifest();
+      List<Pointer> manifest = thread.state().root().manifest();
       String lines =
           manifest.stream()
               .map(each -> each.reference() + " " + each.name())
@@ -51,7 +51,7 @@ public final class ReadResource implements Builtin {
               Done.with(
                   Outcome.text(manifest.isEmpty() ? "This thread has no resources yet." : lines)));
     }
-    return find(Pointer.idOf(read.id()), scene)
+    return find(Pointer.idOf(read.id()), thread)
         .map(
             found -> {
               JsonNode part = JsonPaths.select(found.state(), requireNonNullElse(read.path(), "$"));
@@ -60,15 +60,15 @@ public final class ReadResource implements Builtin {
   }
 
   /** The resource with this id, or a refusal that names the nearest real ones. */
-  static Uni<Resources.Resource> find(String id, Scene scene) {
+  static Uni<Resources.Resource> find(String id, CallingThread thread) {
     Uni<Optional<Resources.Resource>> found =
-        scene
+        thread
             .agent()
             .resources()
             .map(resources -> resources.find(id))
             .orElseGet(() -> Uni.createFrom().item(Optional.empty()));
     return found.map(
-        resource -> resource.orElseThrow(() -> unknown(id, scene.state().root().manifest())));
+        resource -> resource.orElseThrow(() -> unknown(id, thread.state().root().manifest())));
   }
 
   private static Refusal unknown(String id, List<Pointer> manifest) {

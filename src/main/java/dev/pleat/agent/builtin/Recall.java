@@ -4,10 +4,10 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pleat.context.Tokens;
 import dev.pleat.model.ToolSpec;
-import dev.pleat.thread.Call;
 import dev.pleat.thread.Entry;
 import dev.pleat.thread.Event;
 import dev.pleat.thread.Item;
+import dev.pleat.thread.LoggedToolCall;
 import dev.pleat.tool.Outcome;
 import dev.pleat.tool.Refusal;
 import dev.pleat.tool.Schemas;
@@ -45,22 +45,22 @@ public final class Recall implements Builtin {
   }
 
   @Override
-  public Uni<Done> run(JsonNode arguments, Scene scene) {
+  public Uni<Done> run(JsonNode arguments, CallingThread thread) {
     List<String> words = Passage.words(Schemas.bind(arguments, Arguments.class).query());
     if (words.isEmpty()) {
       throw Refusal.invalid("The query needs at least one word or number.");
     }
     long asked =
-        scene.state().transcript().requests().stream().mapToLong(Item::position).max().orElse(0);
+        thread.state().transcript().requests().stream().mapToLong(Item::position).max().orElse(0);
     Comparator<Hit> bestFirst =
         Comparator.comparingInt((Hit hit) -> hit.passage().score())
             .thenComparingLong(Hit::position)
             .reversed();
-    return scene
+    return thread
         .entries()
         .filter(entry -> entry.position() != asked)
         .onItem()
-        .transformToMultiAndConcatenate(entry -> sources(entry, scene))
+        .transformToMultiAndConcatenate(entry -> sources(entry, thread))
         .collect()
         .in(
             () -> new ArrayList<Hit>(),
@@ -70,10 +70,10 @@ public final class Recall implements Builtin {
               best.sort(bestFirst);
               best.subList(Math.min(MOST_HITS, best.size()), best.size()).clear();
             })
-        .map(hits -> Done.with(Outcome.text(report(hits, scene.shares().whole(false)))));
+        .map(hits -> Done.with(Outcome.text(report(hits, thread.shares().whole(false)))));
   }
 
-  private static Multi<Source> sources(Entry entry, Scene scene) {
+  private static Multi<Source> sources(Entry entry, CallingThread thread) {
     Event event = entry.innermost();
     long at = entry.position();
     List<Source> sources = new ArrayList<>();
@@ -82,14 +82,14 @@ public final class Recall implements Builtin {
       sources.add(new Source(at, who + started.handle(), started.text()));
     } else if (event instanceof Event.Replied reply) {
       sources.add(new Source(at, "your reply", reply.text()));
-      for (Call call : reply.calls()) {
+      for (LoggedToolCall call : reply.calls()) {
         if (!UNSEARCHED.contains(call.tool())) {
           String label = "call whose result is " + call.handle();
           sources.add(new Source(at, label, call.tool() + " " + call.arguments()));
         }
       }
     } else if (event instanceof Event.Folded fold) {
-      fold.artifacts()
+      fold.notes()
           .forEach(note -> sources.add(new Source(at, "note", note.key() + ": " + note.text())));
     } else if (event instanceof Event.Compacted compacted && compacted.summarised()) {
       sources.add(new Source(at, "summary", compacted.shown().text()));
@@ -99,7 +99,7 @@ public final class Recall implements Builtin {
         sources.add(new Source(at, "mission log", done.mission()));
       }
       Uni<Source> result =
-          scene
+          thread
               .read(handle)
               .map(
                   text ->

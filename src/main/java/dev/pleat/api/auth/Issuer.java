@@ -3,7 +3,7 @@ package dev.pleat.api.auth;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;

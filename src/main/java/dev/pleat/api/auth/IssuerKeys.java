@@ -1,6 +1,6 @@
 package dev.pleat.api.auth;
 
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
 import java.io.IOException;
 import java.security.Key;
 import java.time.Clock;

@@ -1,6 +1,6 @@
 package dev.pleat.api.auth;
 
-import dev.pleat.thread.Excerpt;
+import dev.pleat.text.Excerpt;
 import dev.pleat.tool.Refusal;
 import java.util.List;
 import java.util.Locale;

@@ -3,7 +3,7 @@ package dev.pleat.api.auth;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.time.Clock;

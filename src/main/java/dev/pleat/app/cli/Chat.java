@@ -2,8 +2,8 @@ package dev.pleat.app.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pleat.model.Json;
-import dev.pleat.thread.Excerpt;
+import dev.pleat.json.Json;
+import dev.pleat.text.Excerpt;
 import java.io.Console;
 import java.util.Locale;
 import java.util.UUID;

@@ -10,7 +10,7 @@ import dev.pleat.eval.Scenario;
 import dev.pleat.eval.Scenarios;
 import dev.pleat.eval.Strategy;
 import dev.pleat.eval.Table;
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
 import dev.pleat.tool.Refusal;
 import io.quarkus.runtime.Quarkus;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package dev.pleat.app.cli;
 
 import dev.pleat.agent.Engine;
-import dev.pleat.agent.PricedModel;
+import dev.pleat.agent.loop.PricedModel;
 import dev.pleat.app.Models;
 import dev.pleat.app.StorageSettings;
 import dev.pleat.eval.Evaluation;

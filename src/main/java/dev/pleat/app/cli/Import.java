@@ -3,7 +3,7 @@ package dev.pleat.app.cli;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;

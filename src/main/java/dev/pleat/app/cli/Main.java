@@ -1,6 +1,6 @@
 package dev.pleat.app.cli;
 
-import dev.pleat.model.Bundled;
+import dev.pleat.text.Bundled;
 import io.quarkus.runtime.annotations.QuarkusMain;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;

@@ -10,7 +10,7 @@ final class ToolNames {
 
   void learn(Event event) {
     if (event instanceof Event.Equipped equipped) {
-      equipped.kit().tools().forEach(tool -> real.add(tool.name()));
+      equipped.phasePrompt().tools().forEach(tool -> real.add(tool.name()));
     } else if (event instanceof Event.ToolFinished done && !done.result().failed()) {
       real.add(done.tool());
     }

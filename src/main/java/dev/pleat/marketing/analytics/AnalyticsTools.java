@@ -4,16 +4,16 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pleat.json.Json;
 import dev.pleat.marketing.analytics.CampaignRanking.Measure;
 import dev.pleat.marketing.audience.Segments;
 import dev.pleat.marketing.prediction.Predictions;
 import dev.pleat.marketing.shop.Clause;
 import dev.pleat.marketing.shop.Columns;
+import dev.pleat.marketing.shop.CompactOutcomes;
 import dev.pleat.marketing.shop.Money;
-import dev.pleat.marketing.shop.Results;
 import dev.pleat.marketing.shop.Shop;
 import dev.pleat.marketing.shop.ShopStatus;
-import dev.pleat.model.Json;
 import dev.pleat.tool.Refusal;
 import dev.pleat.tool.Tool;
 import dev.pleat.tool.Traits;
@@ -100,7 +100,11 @@ public final class AnalyticsTools {
   private static <A extends Record> Tool tool(
       String name, String description, Class<A> arguments, Function<A, ObjectNode> answer) {
     return TypedTool.of(
-        name, description, arguments, Traits.READS, (in, call) -> Results.of(answer.apply(in)));
+        name,
+        description,
+        arguments,
+        Traits.READS,
+        (in, call) -> CompactOutcomes.of(answer.apply(in)));
   }
 
   private ObjectNode sales(

@@ -1,10 +1,10 @@
 package dev.pleat.marketing.analytics;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pleat.json.Json;
 import dev.pleat.marketing.shop.Clause;
 import dev.pleat.marketing.shop.Money;
 import dev.pleat.marketing.shop.ShopStatus;
-import dev.pleat.model.Json;
 import dev.pleat.sql.Sql;
 import java.sql.SQLException;
 import java.util.Comparator;

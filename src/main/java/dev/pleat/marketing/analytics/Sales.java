@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pleat.json.Json;
 import dev.pleat.marketing.shop.Clause;
 import dev.pleat.marketing.shop.Columns;
 import dev.pleat.marketing.shop.Money;
 import dev.pleat.marketing.shop.ShopStatus;
-import dev.pleat.model.Json;
 import dev.pleat.sql.Sql;
 import java.sql.SQLException;
 import java.time.LocalDate;

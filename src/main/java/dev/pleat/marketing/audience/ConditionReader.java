@@ -4,12 +4,12 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.pleat.json.Json;
 import dev.pleat.marketing.audience.Condition.Group;
 import dev.pleat.marketing.audience.Condition.Join;
 import dev.pleat.marketing.audience.Condition.Rule;
 import dev.pleat.marketing.shop.Channel;
 import dev.pleat.marketing.shop.Countries;
-import dev.pleat.model.Json;
 import dev.pleat.thread.Pointer;
 import dev.pleat.tool.Refusal;
 import java.math.BigDecimal;

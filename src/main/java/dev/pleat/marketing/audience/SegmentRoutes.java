@@ -1,9 +1,9 @@
 package dev.pleat.marketing.audience;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
+import dev.pleat.route.Paging;
 import dev.pleat.thread.Page;
-import dev.pleat.tool.Paging;
 import dev.pleat.tool.Refusal;
 import jakarta.inject.Singleton;
 import jakarta.ws.rs.BeanParam;

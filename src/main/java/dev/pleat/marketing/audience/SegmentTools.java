@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pleat.json.Json;
 import dev.pleat.marketing.prediction.Predictions;
-import dev.pleat.marketing.shop.Results;
+import dev.pleat.marketing.shop.CompactOutcomes;
 import dev.pleat.marketing.shop.Shop;
-import dev.pleat.model.Json;
 import dev.pleat.thread.Page;
 import dev.pleat.tool.Outcome;
 import dev.pleat.tool.Refusal;
@@ -59,13 +59,14 @@ public final class SegmentTools {
             "The fields and operators of conditions, and the countries, tags and events in use.",
             Nothing.class,
             Traits.READS,
-            (in, call) -> Results.of(vocabulary.describe())),
+            (in, call) -> CompactOutcomes.of(vocabulary.describe())),
         TypedTool.of(
             "preview_segment",
             "Counts who matches a condition and who of them can be reached. Saves nothing.",
             Preview.class,
             Traits.READS,
-            (in, call) -> Results.of(counted(Json.object(), Condition.parse(in.condition())))),
+            (in, call) ->
+                CompactOutcomes.of(counted(Json.object(), Condition.parse(in.condition())))),
         TypedTool.of(
             "create_segment",
             "Saves a condition as a segment, and gives its pointer and counts.",
@@ -117,7 +118,7 @@ public final class SegmentTools {
 
   private Outcome saved(Segment segment) {
     ObjectNode json = counted(named(segment), segment.condition());
-    return Results.of(json)
+    return CompactOutcomes.of(json)
         .pointingTo(segment.pointer())
         .summarised(
             "%s, %s customers".formatted(segment.pointer().reference(), json.path("matched")));
@@ -150,7 +151,7 @@ public final class SegmentTools {
             profiles.of(segments.best(segment.condition(), 0, limit)).stream()
                 .map(SegmentTools::brief)
                 .toList());
-    return Results.of(json).pointingTo(segment.pointer());
+    return CompactOutcomes.of(json).pointingTo(segment.pointer());
   }
 
   private static ObjectNode brief(Profile profile) {
@@ -177,6 +178,6 @@ public final class SegmentTools {
             page.items().stream()
                 .map(each -> named(each).put("rule", each.condition().describe()))
                 .toList());
-    return Results.of(json);
+    return CompactOutcomes.of(json);
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pleat.json.Json;
 import dev.pleat.marketing.audience.Condition.Group;
 import dev.pleat.marketing.audience.Condition.Join;
 import dev.pleat.marketing.audience.Condition.Rule;
@@ -12,7 +13,6 @@ import dev.pleat.marketing.shop.Channel;
 import dev.pleat.marketing.shop.Clause;
 import dev.pleat.marketing.shop.Money;
 import dev.pleat.marketing.shop.Shop;
-import dev.pleat.model.Json;
 import dev.pleat.sql.Sql;
 import dev.pleat.thread.Page;
 import dev.pleat.thread.Pointer;

@@ -4,11 +4,11 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pleat.json.Json;
 import dev.pleat.marketing.audience.Condition.Rule;
 import dev.pleat.marketing.prediction.Predictions;
 import dev.pleat.marketing.shop.Shop;
 import dev.pleat.marketing.shop.ShopStatus;
-import dev.pleat.model.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

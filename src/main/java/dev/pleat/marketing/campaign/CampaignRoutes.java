@@ -1,8 +1,8 @@
 package dev.pleat.marketing.campaign;
 
 import dev.pleat.marketing.journey.Runs;
+import dev.pleat.route.Paging;
 import dev.pleat.thread.Page;
-import dev.pleat.tool.Paging;
 import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
@@ -35,7 +35,7 @@ public class CampaignRoutes {
 
   @GET
   @Path("{id}/results")
-  public Results results(@PathParam("id") String id) {
+  public CampaignResults results(@PathParam("id") String id) {
     return measurement.results(campaigns.get(id));
   }
 

@@ -5,12 +5,12 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pleat.json.Json;
 import dev.pleat.marketing.journey.Plan;
 import dev.pleat.marketing.journey.Runs;
 import dev.pleat.marketing.journey.Start;
 import dev.pleat.marketing.journey.Walker;
 import dev.pleat.marketing.sending.Dispatcher;
-import dev.pleat.model.Json;
 import dev.pleat.tool.Invocation;
 import dev.pleat.tool.Outcome;
 import dev.pleat.tool.Proposal;
@@ -92,7 +92,7 @@ public final class LaunchTool extends TypedTool<CampaignTools.Named> {
       busy = walker.advance();
       busy |= dispatcher.sendLocally();
     }
-    Results results = measurement.progress(campaign);
+    CampaignResults results = measurement.progress(campaign);
     ObjectNode launched = Json.object().put("launched", campaign.pointer().reference());
     launched.put("state", results.state()).put("schedule", review.schedule());
     launched.put("recipients", review.recipients()).set("delivery", Json.tree(review.delivery()));

@@ -34,16 +34,17 @@ public final class Measurement {
     this.shop = shop;
   }
 
-  public Results results(Campaign campaign) {
+  public CampaignResults results(Campaign campaign) {
     return shop.database().read(sql -> results(sql, campaign.id(), true));
   }
 
   /** The results without the revenue, which is the slow part. */
-  Results progress(Campaign campaign) {
+  CampaignResults progress(Campaign campaign) {
     return shop.database().read(sql -> results(sql, campaign.id(), false));
   }
 
-  private Results results(Sql sql, String campaign, boolean withRevenue) throws SQLException {
+  private CampaignResults results(Sql sql, String campaign, boolean withRevenue)
+      throws SQLException {
     Optional<Run> run = Run.find(sql, campaign);
     Map<String, Long> people = new TreeMap<>();
     Map<String, Long> branches = new TreeMap<>();
@@ -57,7 +58,7 @@ public final class Measurement {
               people.merge(row.getString(1), count, Long::sum);
               branchesIn(row.getString(2)).forEach(each -> branches.merge(each, count, Long::sum));
             });
-    return new Results(
+    return new CampaignResults(
         campaign,
         run.map(each -> each.state().key()).orElse("draft"),
         people,
@@ -66,7 +67,8 @@ public final class Measurement {
         run.isPresent() && withRevenue ? revenue(sql, run.get()) : null);
   }
 
-  private static List<Results.Messages> messages(Sql sql, String campaign) throws SQLException {
+  private static List<CampaignResults.Messages> messages(Sql sql, String campaign)
+      throws SQLException {
     String byStep =
         """
         SELECT step, template, channel, COUNT(opened_at), COUNT(clicked_at), COUNT(unsubscribed_at)
@@ -76,7 +78,7 @@ public final class Measurement {
         byStep,
         row -> {
           Clause step = Clause.of(among, campaign, row.getString(1), row.getString(2));
-          return new Results.Messages(
+          return new CampaignResults.Messages(
               row.getString(1),
               row.getString(2),
               row.getString(3),
@@ -96,7 +98,7 @@ public final class Measurement {
     return counts;
   }
 
-  private Results.Revenue revenue(Sql sql, Run run) throws SQLException {
+  private CampaignResults.Revenue revenue(Sql sql, Run run) throws SQLException {
     ShopStatus status = shop.status(sql);
     Journey journey = run.plan().journey();
     Duration window = Duration.ofDays(journey.attributionDays());
@@ -131,7 +133,7 @@ public final class Measurement {
               }
             });
     Lift.Group treated = group.apply("treated").sum();
-    return new Results.Revenue(
+    return new CampaignResults.Revenue(
         journey.attributionDays(),
         status.ordersCompleteTo(),
         note(sql, run, status),

@@ -1,9 +1,9 @@
 package dev.pleat.marketing.campaign;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pleat.json.Json;
 import dev.pleat.marketing.content.Proofs;
 import dev.pleat.marketing.journey.Journey;
-import dev.pleat.model.Json;
 import dev.pleat.thread.Pointer;
 import java.math.BigDecimal;
 import java.util.List;

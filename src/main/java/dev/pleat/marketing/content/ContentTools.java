@@ -1,11 +1,11 @@
 package dev.pleat.marketing.content;
 
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import dev.pleat.json.Json;
 import dev.pleat.marketing.audience.Condition;
 import dev.pleat.marketing.audience.Profile;
 import dev.pleat.marketing.audience.Segments;
 import dev.pleat.marketing.shop.Channel;
-import dev.pleat.model.Json;
 import dev.pleat.tool.Invocation;
 import dev.pleat.tool.Outcome;
 import dev.pleat.tool.Tool;

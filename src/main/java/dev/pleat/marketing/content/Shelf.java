@@ -1,11 +1,11 @@
 package dev.pleat.marketing.content;
 
+import dev.pleat.json.Json;
 import dev.pleat.marketing.shop.Shop;
-import dev.pleat.model.Json;
+import dev.pleat.route.Paging;
 import dev.pleat.sql.Database;
 import dev.pleat.thread.Page;
 import dev.pleat.thread.Pointer;
-import dev.pleat.tool.Paging;
 import dev.pleat.tool.Refusal;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -1,7 +1,7 @@
 package dev.pleat.marketing.content;
 
+import dev.pleat.route.Paging;
 import dev.pleat.thread.Page;
-import dev.pleat.tool.Paging;
 import dev.pleat.tool.Refusal;
 import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.GET;

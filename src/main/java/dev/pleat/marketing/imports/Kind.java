@@ -1,7 +1,7 @@
 package dev.pleat.marketing.imports;
 
 import com.fasterxml.jackson.annotation.JsonValue;
-import dev.pleat.model.Bundled;
+import dev.pleat.text.Bundled;
 import dev.pleat.tool.Refusal;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -3,10 +3,10 @@ package dev.pleat.marketing.imports;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pleat.json.Json;
 import dev.pleat.marketing.imports.ImportOptions.DecimalMark;
 import dev.pleat.marketing.shop.Channel;
 import dev.pleat.marketing.shop.Countries;
-import dev.pleat.model.Json;
 import java.sql.SQLException;
 import java.util.EnumMap;
 import java.util.HashMap;

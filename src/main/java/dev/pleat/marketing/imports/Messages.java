@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
 import dev.pleat.tool.Refusal;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,11 +1,11 @@
 package dev.pleat.marketing.journey;
 
+import dev.pleat.json.Json;
 import dev.pleat.marketing.audience.Condition;
 import dev.pleat.marketing.audience.Field;
 import dev.pleat.marketing.audience.Operator;
 import dev.pleat.marketing.content.Template;
 import dev.pleat.marketing.shop.Channel;
-import dev.pleat.model.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,9 +1,9 @@
 package dev.pleat.marketing.journey;
 
+import dev.pleat.json.Json;
 import dev.pleat.marketing.sending.Ledger;
 import dev.pleat.marketing.shop.Activity;
 import dev.pleat.marketing.shop.ShopStatus;
-import dev.pleat.model.Json;
 import dev.pleat.sql.Sql;
 import java.sql.ResultSet;
 import java.sql.SQLException;

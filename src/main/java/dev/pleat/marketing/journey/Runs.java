@@ -1,10 +1,10 @@
 package dev.pleat.marketing.journey;
 
+import dev.pleat.json.Json;
 import dev.pleat.marketing.audience.Segments;
 import dev.pleat.marketing.sending.Ledger;
 import dev.pleat.marketing.shop.Shop;
 import dev.pleat.marketing.shop.ShopStatus;
-import dev.pleat.model.Json;
 import dev.pleat.sql.Sql;
 import dev.pleat.tool.Refusal;
 import java.sql.SQLException;

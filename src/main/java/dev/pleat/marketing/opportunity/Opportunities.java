@@ -1,9 +1,9 @@
 package dev.pleat.marketing.opportunity;
 
+import dev.pleat.json.Json;
 import dev.pleat.marketing.audience.Segments;
 import dev.pleat.marketing.opportunity.Opportunity.Status;
 import dev.pleat.marketing.shop.Shop;
-import dev.pleat.model.Json;
 import dev.pleat.sql.Sql;
 import dev.pleat.thread.Pointer;
 import dev.pleat.tool.Refusal;

@@ -1,8 +1,8 @@
 package dev.pleat.marketing.opportunity;
 
 import dev.pleat.marketing.opportunity.Opportunity.Status;
+import dev.pleat.route.Paging;
 import dev.pleat.thread.Page;
-import dev.pleat.tool.Paging;
 import jakarta.inject.Singleton;
 import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.GET;

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pleat.json.Json;
 import dev.pleat.marketing.opportunity.Opportunity.Status;
-import dev.pleat.marketing.shop.Results;
-import dev.pleat.model.Json;
+import dev.pleat.marketing.shop.CompactOutcomes;
 import dev.pleat.thread.Pointer;
 import dev.pleat.tool.Outcome;
 import dev.pleat.tool.Resources;
@@ -85,7 +85,7 @@ public final class OpportunityTools {
         all.isEmpty()
             ? "Nothing stands out. More orders, or campaign history, may change that."
             : "Impact is projected extra net sales, beyond what these customers would spend anyway.");
-    return Results.of(json)
+    return CompactOutcomes.of(json)
         .pointingTo(shown.stream().map(Opportunity::pointer).toArray(Pointer[]::new));
   }
 
@@ -107,7 +107,7 @@ public final class OpportunityTools {
 
   private Outcome dismiss(String reference) {
     Opportunity dismissed = opportunities.mark(reference, Status.DISMISSED);
-    return Results.of(
+    return CompactOutcomes.of(
         Json.object()
             .put("opportunity", dismissed.pointer().reference())
             .put("status", dismissed.status().key()));

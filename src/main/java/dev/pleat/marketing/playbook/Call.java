@@ -2,7 +2,7 @@ package dev.pleat.marketing.playbook;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
 
 /** A tool call. Two are the same call if their tools and arguments are. */
 record Call(String tool, ObjectNode arguments) {

@@ -1,6 +1,6 @@
 package dev.pleat.marketing.playbook;
 
-import dev.pleat.model.Bundled;
+import dev.pleat.text.Bundled;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pleat.json.Json;
 import dev.pleat.marketing.shop.Countries;
-import dev.pleat.model.Json;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;

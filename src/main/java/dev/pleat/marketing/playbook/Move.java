@@ -1,8 +1,8 @@
 package dev.pleat.marketing.playbook;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import dev.pleat.model.Bundled;
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
+import dev.pleat.text.Bundled;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package dev.pleat.marketing.playbook;
 
+import dev.pleat.json.Json;
 import dev.pleat.model.Chunk;
-import dev.pleat.model.Json;
 import dev.pleat.model.Model;
 import dev.pleat.model.Prompt;
 import dev.pleat.model.Reply;

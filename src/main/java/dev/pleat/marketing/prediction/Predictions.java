@@ -1,9 +1,9 @@
 package dev.pleat.marketing.prediction;
 
+import dev.pleat.json.Json;
 import dev.pleat.marketing.shop.Batch;
 import dev.pleat.marketing.shop.Shop;
 import dev.pleat.marketing.shop.ShopStatus;
-import dev.pleat.model.Json;
 import dev.pleat.sql.Database;
 import dev.pleat.sql.Sql;
 import java.sql.SQLException;

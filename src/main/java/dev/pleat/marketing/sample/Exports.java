@@ -1,6 +1,6 @@
 package dev.pleat.marketing.sample;
 
-import dev.pleat.model.Bundled;
+import dev.pleat.text.Bundled;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.Month;

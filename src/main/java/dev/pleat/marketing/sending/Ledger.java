@@ -1,9 +1,9 @@
 package dev.pleat.marketing.sending;
 
+import dev.pleat.json.Json;
 import dev.pleat.marketing.content.Template;
 import dev.pleat.marketing.shop.Columns;
 import dev.pleat.marketing.shop.Shop;
-import dev.pleat.model.Json;
 import dev.pleat.sql.Sql;
 import java.sql.ResultSet;
 import java.sql.SQLException;

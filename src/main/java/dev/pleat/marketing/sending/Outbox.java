@@ -3,15 +3,15 @@ package dev.pleat.marketing.sending;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.pleat.json.Json;
 import dev.pleat.marketing.content.Rendered;
 import dev.pleat.marketing.shop.Channel;
 import dev.pleat.marketing.shop.Clause;
-import dev.pleat.model.Json;
+import dev.pleat.route.Paging;
 import dev.pleat.sql.Database;
 import dev.pleat.sql.Sql;
 import dev.pleat.thread.Page;
 import dev.pleat.thread.Pointer;
-import dev.pleat.tool.Paging;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;

@@ -1,6 +1,6 @@
 package dev.pleat.marketing.sending;
 
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
 import io.smallrye.mutiny.Uni;
 import java.net.URI;
 import java.net.http.HttpClient;

@@ -1,9 +1,9 @@
 package dev.pleat.marketing.sending;
 
+import dev.pleat.json.Json;
 import dev.pleat.marketing.content.Template;
 import dev.pleat.marketing.shop.CampaignHistory;
 import dev.pleat.marketing.shop.Channel;
-import dev.pleat.model.Json;
 import dev.pleat.sql.Sql;
 import java.sql.SQLException;
 import java.time.Instant;

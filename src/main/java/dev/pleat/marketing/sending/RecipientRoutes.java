@@ -1,7 +1,7 @@
 package dev.pleat.marketing.sending;
 
 import dev.pleat.marketing.shop.Channel;
-import dev.pleat.model.Bundled;
+import dev.pleat.text.Bundled;
 import dev.pleat.tool.Refusal;
 import jakarta.ws.rs.Consumes;
 import jakarta.ws.rs.DefaultValue;

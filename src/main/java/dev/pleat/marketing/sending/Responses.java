@@ -1,12 +1,12 @@
 package dev.pleat.marketing.sending;
 
+import dev.pleat.json.Json;
 import dev.pleat.marketing.content.Rendered;
 import dev.pleat.marketing.shop.CampaignHistory;
 import dev.pleat.marketing.shop.CampaignHistory.Response;
 import dev.pleat.marketing.shop.Channel;
 import dev.pleat.marketing.shop.Consent;
 import dev.pleat.marketing.shop.Shop;
-import dev.pleat.model.Json;
 import dev.pleat.tool.Refusal;
 import java.time.Instant;
 import java.util.List;

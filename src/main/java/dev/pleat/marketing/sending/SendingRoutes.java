@@ -2,8 +2,8 @@ package dev.pleat.marketing.sending;
 
 import dev.pleat.marketing.audience.Profiles;
 import dev.pleat.marketing.shop.Channel;
+import dev.pleat.route.Paging;
 import dev.pleat.thread.Page;
-import dev.pleat.tool.Paging;
 import dev.pleat.tool.Refusal;
 import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.GET;

@@ -1,6 +1,7 @@
 package dev.pleat.marketing.sending;
 
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import dev.pleat.json.Json;
 import dev.pleat.marketing.audience.Profile;
 import dev.pleat.marketing.brand.Brand;
 import dev.pleat.marketing.brand.Brands;
@@ -9,7 +10,6 @@ import dev.pleat.marketing.content.Template;
 import dev.pleat.marketing.content.Templates;
 import dev.pleat.marketing.shop.Channel;
 import dev.pleat.marketing.shop.Shop;
-import dev.pleat.model.Json;
 import dev.pleat.sql.Sql;
 import dev.pleat.tool.Invocation;
 import dev.pleat.tool.Outcome;

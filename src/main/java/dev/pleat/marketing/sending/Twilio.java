@@ -3,8 +3,8 @@ package dev.pleat.marketing.sending;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pleat.json.Json;
 import dev.pleat.marketing.sending.Handover.Result;
-import dev.pleat.model.Json;
 import io.smallrye.mutiny.Uni;
 import java.net.URI;
 import java.net.URLEncoder;

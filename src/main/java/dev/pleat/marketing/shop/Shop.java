@@ -1,9 +1,9 @@
 package dev.pleat.marketing.shop;
 
-import dev.pleat.model.Bundled;
 import dev.pleat.sql.Database;
 import dev.pleat.sql.Migrations;
 import dev.pleat.sql.Sql;
+import dev.pleat.text.Bundled;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Clock;

@@ -1,6 +1,6 @@
 package dev.pleat.marketing.shop;
 
-import dev.pleat.model.Worker;
+import dev.pleat.async.Worker;
 import dev.pleat.tool.Briefing;
 import io.smallrye.mutiny.Uni;
 import java.util.StringJoiner;

@@ -2,8 +2,8 @@ package dev.pleat.provider.anthropic;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.pleat.json.Json;
 import dev.pleat.model.Chunk;
-import dev.pleat.model.Json;
 import dev.pleat.model.Model;
 import dev.pleat.model.Prompt;
 import dev.pleat.provider.Endpoint;

@@ -3,7 +3,7 @@ package dev.pleat.provider.openai;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
 import dev.pleat.model.ToolCall;
 import java.util.ArrayList;
 import java.util.HashSet;

@@ -1,6 +1,6 @@
 package dev.pleat.store.embedded;
 
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
 import dev.pleat.sql.Sql;
 import dev.pleat.thread.Fenced;
 import dev.pleat.thread.Lease;

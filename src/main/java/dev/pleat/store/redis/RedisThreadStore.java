@@ -3,7 +3,7 @@ package dev.pleat.store.redis;
 import static dev.pleat.store.redis.ThreadKeys.items;
 import static dev.pleat.store.redis.ThreadKeys.outcome;
 
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
 import dev.pleat.store.redis.Listings.Place;
 import dev.pleat.thread.Fenced;
 import dev.pleat.thread.Lease;

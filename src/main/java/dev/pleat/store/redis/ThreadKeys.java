@@ -2,7 +2,7 @@ package dev.pleat.store.redis;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
 import dev.pleat.thread.ThreadInfo;
 import io.smallrye.mutiny.Uni;
 import io.vertx.mutiny.redis.client.Command;

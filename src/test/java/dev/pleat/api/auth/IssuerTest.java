@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
 import dev.pleat.testing.TestClock;
 import dev.pleat.testing.TokenIssuer;
 import java.time.Duration;

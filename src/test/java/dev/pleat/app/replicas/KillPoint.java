@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pleat.app.replicas.Hold.Moment;
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
 import dev.pleat.testing.Frames;
 import dev.pleat.testing.PleatServer;
 import dev.pleat.testing.ThreadClient;

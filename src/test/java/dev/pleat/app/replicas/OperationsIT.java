@@ -7,7 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpServer;
-import dev.pleat.model.Json;
+import dev.pleat.json.Json;
 import dev.pleat.model.Prompt;
 import dev.pleat.testing.Frames;
 import dev.pleat.testing.ModelServer;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.pleat.json.Json;
 import dev.pleat.marketing.playbook.PlaybookModel;
-import dev.pleat.model.Json;
 import dev.pleat.testing.Databases;
 import dev.pleat.testing.Frames;
 import dev.pleat.testing.RedisCluster;

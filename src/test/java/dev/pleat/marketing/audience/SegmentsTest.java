@@ -6,11 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pleat.json.Json;
 import dev.pleat.marketing.imports.Kind;
 import dev.pleat.marketing.shop.OnBothDatabases;
 import dev.pleat.marketing.shop.Shop;
 import dev.pleat.marketing.shop.TestShop;
-import dev.pleat.model.Json;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;

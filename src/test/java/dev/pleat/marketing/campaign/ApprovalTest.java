@@ -176,7 +176,7 @@ class ApprovalTest {
                 shop.providers);
     shop.buy("then", "2", "2026-02-03 10:00", "40", "2026-03-09");
     String campaign = asOf.apply("2026-02-01").launch(EMAIL_ONLY);
-    Results.Revenue atOnce = asOf.apply("2026-02-01").results(campaign).revenue();
+    CampaignResults.Revenue atOnce = asOf.apply("2026-02-01").results(campaign).revenue();
     assertThat(atOnce.treated().spend()).isZero();
     assertThat(atOnce.note())
         .contains("orders only through 2026-01-31", "not final", "local outbox");

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pleat.context.Tokens;
+import dev.pleat.json.Json;
 import dev.pleat.marketing.audience.Condition;
 import dev.pleat.marketing.imports.Kind;
 import dev.pleat.marketing.sending.Outbox;
@@ -13,12 +14,11 @@ import dev.pleat.marketing.sending.Transport;
 import dev.pleat.marketing.shop.Channel;
 import dev.pleat.marketing.shop.Shop;
 import dev.pleat.marketing.shop.TestShop;
-import dev.pleat.model.Json;
+import dev.pleat.route.Paging;
 import dev.pleat.sql.Database;
 import dev.pleat.testing.TestClock;
 import dev.pleat.tool.Invocation;
 import dev.pleat.tool.Outcome;
-import dev.pleat.tool.Paging;
 import dev.pleat.tool.Proposal;
 import dev.pleat.tool.Tool;
 import java.time.Duration;
@@ -144,7 +144,7 @@ public final class TestLaunchpad {
         .toList();
   }
 
-  public Results results(String campaign) {
+  public CampaignResults results(String campaign) {
     return pad.measurement().results(pad.campaigns().get(campaign));
   }
 

@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.pleat.json.Json;
 import dev.pleat.marketing.audience.Profile;
 import dev.pleat.marketing.brand.Brand;
 import dev.pleat.marketing.shop.Channel;
-import dev.pleat.model.Json;
 import dev.pleat.tool.Refusal;
 import java.math.BigDecimal;
 import java.time.LocalDate;

@@ -3,6 +3,7 @@ package dev.pleat.marketing.opportunity;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.pleat.json.Json;
 import dev.pleat.marketing.audience.Condition;
 import dev.pleat.marketing.imports.Kind;
 import dev.pleat.marketing.opportunity.Opportunity.Status;
@@ -12,7 +13,6 @@ import dev.pleat.marketing.shop.Channel;
 import dev.pleat.marketing.shop.OnBothDatabases;
 import dev.pleat.marketing.shop.Shop;
 import dev.pleat.marketing.shop.TestShop;
-import dev.pleat.model.Json;
 import dev.pleat.thread.Pointer;
 import java.time.Clock;
 import java.time.Duration;

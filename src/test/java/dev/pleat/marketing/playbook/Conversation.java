@@ -3,6 +3,7 @@ package dev.pleat.marketing.playbook;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pleat.async.Worker;
 import dev.pleat.connector.AgentFile;
 import dev.pleat.connector.AgentReader;
 import dev.pleat.connector.Connections;
@@ -15,7 +16,6 @@ import dev.pleat.marketing.campaign.TestLaunchpad;
 import dev.pleat.marketing.opportunity.OpportunityTools;
 import dev.pleat.marketing.shop.ShopBriefing;
 import dev.pleat.marketing.shop.TestShop;
-import dev.pleat.model.Worker;
 import dev.pleat.sql.Database;
 import dev.pleat.testing.Stores;
 import dev.pleat.testing.TestEngine;

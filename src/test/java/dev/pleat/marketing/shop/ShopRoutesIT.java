@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pleat.json.Json;
 import dev.pleat.marketing.imports.Imports;
-import dev.pleat.model.Json;
 import dev.pleat.testing.PleatServer;
 import java.io.BufferedReader;
 import java.io.IOException;

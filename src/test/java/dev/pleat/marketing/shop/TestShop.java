@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pleat.json.Json;
 import dev.pleat.marketing.analytics.AnalyticsTools;
 import dev.pleat.marketing.audience.AudienceSize;
 import dev.pleat.marketing.audience.Condition;
@@ -20,7 +21,6 @@ import dev.pleat.marketing.opportunity.Opportunity;
 import dev.pleat.marketing.opportunity.OpportunityTools;
 import dev.pleat.marketing.opportunity.Scanner;
 import dev.pleat.marketing.prediction.Predictions;
-import dev.pleat.model.Json;
 import dev.pleat.sql.Database;
 import dev.pleat.tool.Invocation;
 import dev.pleat.tool.Tool;

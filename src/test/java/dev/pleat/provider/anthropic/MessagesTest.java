@@ -5,8 +5,8 @@ import static dev.pleat.provider.Streams.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pleat.json.Json;
 import dev.pleat.model.Chunk;
-import dev.pleat.model.Json;
 import dev.pleat.model.Message;
 import dev.pleat.model.ModelFailure.Kind;
 import dev.pleat.model.Prompt;

@@ -8,8 +8,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pleat.json.Json;
 import dev.pleat.model.Chunk;
-import dev.pleat.model.Json;
 import dev.pleat.model.Message;
 import dev.pleat.model.ModelFailure;
 import dev.pleat.model.ModelFailure.Kind;

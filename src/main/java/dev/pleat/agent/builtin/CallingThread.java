@@ -1,0 +1,86 @@
+package dev.pleat.agent.builtin;
+
+import dev.pleat.context.Shares;
+import dev.pleat.model.ToolCall;
+import dev.pleat.text.Excerpt;
+import dev.pleat.thread.Entry;
+import dev.pleat.thread.Item;
+import dev.pleat.thread.Result;
+import dev.pleat.thread.ThreadLog;
+import dev.pleat.thread.ThreadState;
+import dev.pleat.tool.Agent;
+import dev.pleat.tool.Refusal;
+import io.smallrye.mutiny.Multi;
+import io.smallrye.mutiny.Uni;
+import io.smallrye.mutiny.infrastructure.Infrastructure;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What a built-in tool can see: the thread as it was when the call began, and all that it has
+ * stored.
+ */
+public record CallingThread(String threadId, ThreadState state, Agent agent, ThreadLog log) {
+
+  Shares shares() {
+    return Shares.of(agent);
+  }
+
+  /** A stored text and its handle. */
+  record Stored(String handle, String text) {}
+
+  /**
+   * A stored text, by its handle. A result that passed whole never showed its handle, so one that
+   * is still in the prompt also answers to its call's id and to its tool's name.
+   */
+  Uni<Stored> stored(String reference) {
+    String handle = handleOf(reference.strip());
+    return read(handle).map(text -> new Stored(handle, text.orElseThrow(() -> unknown(reference))));
+  }
+
+  Uni<Optional<String>> read(String handle) {
+    return log.store().result(threadId, handle).emitOn(Infrastructure.getDefaultWorkerPool());
+  }
+
+  Multi<Entry> entries() {
+    return log.entries(threadId, 0);
+  }
+
+  private String handleOf(String reference) {
+    String handle = reference;
+    for (Item.Step step : state.transcript().steps()) {
+      for (Result result : step.results()) {
+        ToolCall call = step.callOf(result);
+        if (result.handle().equals(reference)) {
+          return reference;
+        }
+        if (!result.failed() && (call.id().equals(reference) || call.name().equals(reference))) {
+          handle = result.handle();
+        }
+      }
+    }
+    return handle;
+  }
+
+  private Refusal unknown(String reference) {
+    // Small models reach for this tool first, with a handle of their own making.
+    if (state.counts().turns() == 1 && state.counts().toolCalls() == 1) {
+      return Refusal.notFound(
+          "No tool has returned anything yet. Answer yourself, or use another tool.");
+    }
+    List<String> known =
+        state.transcript().steps().stream()
+            .flatMap(
+                step ->
+                    step.results().stream()
+                        .filter(each -> !each.failed())
+                        .map(each -> each.handle() + " (" + step.callOf(each).name() + ")"))
+            .toList();
+    String latest = String.join(", ", known.subList(Math.max(0, known.size() - 8), known.size()));
+    return Refusal.notFound(
+        "There is no stored result %s. %sUse recall to find older ones."
+            .formatted(
+                Excerpt.of(reference, 40),
+                known.isEmpty() ? "" : "The latest are " + latest + ". "));
+  }
+}

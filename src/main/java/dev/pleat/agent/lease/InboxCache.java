@@ -1,0 +1,72 @@
+package dev.pleat.agent.lease;
+
+import dev.pleat.async.OneAtATime;
+import dev.pleat.async.Signal;
+import dev.pleat.thread.Input;
+import dev.pleat.thread.ThreadLog;
+import io.smallrye.mutiny.Uni;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jboss.logging.Logger;
+
+/** A run's view of its thread's inbox. It reads the store only when there is reason to. */
+final class InboxCache {
+  private static final Logger LOG = Logger.getLogger(InboxCache.class);
+
+  private final ThreadLog log;
+  private final String threadId;
+  private final OneAtATime turns;
+  private final Signal cancel = new Signal();
+  private final AtomicBoolean stale = new AtomicBoolean(true);
+  private volatile List<Input> waiting = List.of();
+
+  /**
+   * Reads take turns with the appends that consume, so that no input comes back once it is gone.
+   */
+  InboxCache(ThreadLog log, String threadId, OneAtATime turns) {
+    this.log = log;
+    this.threadId = threadId;
+    this.turns = turns;
+  }
+
+  Signal cancel() {
+    return cancel;
+  }
+
+  Uni<List<Input>> waiting() {
+    return stale.get()
+        ? turns.run(this::refresh).map(done -> waiting)
+        : Uni.createFrom().item(waiting);
+  }
+
+  /** Reads again now, so that a cancel reaches the step in progress. */
+  void nudge() {
+    stale.set(true);
+    turns
+        .run(this::refresh)
+        .subscribe()
+        .with(done -> {}, failure -> LOG.debug("The next step reads the inbox again", failure));
+  }
+
+  /** Call only in an append's turn. */
+  void consumed(Set<String> ids) {
+    set(waiting.stream().filter(input -> !ids.contains(input.id())).toList());
+  }
+
+  private Uni<Void> refresh() {
+    if (!stale.getAndSet(false)) {
+      return Uni.createFrom().voidItem();
+    }
+    return log.inbox(threadId)
+        .invoke(this::set)
+        .onFailure()
+        .invoke(() -> stale.set(true))
+        .replaceWithVoid();
+  }
+
+  private void set(List<Input> inputs) {
+    waiting = inputs;
+    cancel.set(inputs.stream().anyMatch(Input.Cancel.class::isInstance));
+  }
+}

@@ -1,0 +1,104 @@
+package dev.pleat.agent.live;
+
+import dev.pleat.thread.Entry;
+import dev.pleat.thread.ThreadInfo;
+import dev.pleat.thread.ThreadStore;
+import io.smallrye.mutiny.subscription.Cancellable;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jboss.logging.Logger;
+
+/** Tells this process's watchers what happens in a thread. A watcher must return at once. */
+public final class Broadcast {
+  private static final Logger LOG = Logger.getLogger(Broadcast.class);
+
+  private final Map<String, List<Watcher>> watchers = new ConcurrentHashMap<>();
+  private final Map<String, LiveText> live = new ConcurrentHashMap<>();
+  private final List<BiConsumer<ThreadInfo, List<Entry>>> observers = new CopyOnWriteArrayList<>();
+
+  /** Follows one thread. */
+  public interface Watcher {
+    /**
+     * This process appended entries.
+     *
+     * @param size their length as stored
+     */
+    void appended(ThreadInfo thread, List<Entry> entries, int size);
+
+    /** The reply that this process is streaming has grown. */
+    void streamed();
+
+    /** Another process changed the thread, or may have; or it was deleted. */
+    void hinted(ThreadStore.Hint.Kind kind);
+  }
+
+  /** Starts to tell a watcher, and gives the way to stop. */
+  public Cancellable watch(String threadId, Watcher watcher) {
+    watchers.merge(
+        threadId,
+        List.of(watcher),
+        (old, added) -> Stream.concat(old.stream(), added.stream()).toList());
+    return () ->
+        watchers.computeIfPresent(
+            threadId,
+            (id, old) -> {
+              List<Watcher> rest = old.stream().filter(each -> !each.equals(watcher)).toList();
+              return rest.isEmpty() ? null : rest;
+            });
+  }
+
+  /** Shows an observer every append that this process makes, in any thread. */
+  public void observe(BiConsumer<ThreadInfo, List<Entry>> observer) {
+    observers.add(observer);
+  }
+
+  /** The reply that this process is streaming in a thread. */
+  public Optional<LiveText> live(String threadId) {
+    return Optional.ofNullable(live.get(threadId));
+  }
+
+  public void appended(ThreadInfo thread, List<Entry> entries, int size) {
+    tell(thread.id(), watcher -> watcher.appended(thread, entries, size));
+    observers.forEach(observer -> safely(() -> observer.accept(thread, entries)));
+  }
+
+  void streaming(String threadId, LiveText text) {
+    live.put(threadId, text);
+  }
+
+  void streamed(String threadId) {
+    tell(threadId, Watcher::streamed);
+  }
+
+  void stoppedStreaming(String threadId, LiveText text) {
+    live.remove(threadId, text);
+  }
+
+  public void hinted(ThreadStore.Hint hint) {
+    Set<String> threads =
+        hint.kind() == ThreadStore.Hint.Kind.MISSED ? watchers.keySet() : Set.of(hint.threadId());
+    threads.forEach(threadId -> tell(threadId, watcher -> watcher.hinted(hint.kind())));
+  }
+
+  private void tell(String threadId, Consumer<Watcher> news) {
+    for (Watcher watcher : watchers.getOrDefault(threadId, List.of())) {
+      safely(() -> news.accept(watcher));
+    }
+  }
+
+  /** A run never suffers for those who watch it. */
+  private static void safely(Runnable telling) {
+    try {
+      telling.run();
+    } catch (RuntimeException e) {
+      LOG.warn("A watcher failed", e);
+    }
+  }
+}

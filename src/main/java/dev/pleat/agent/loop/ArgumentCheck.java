@@ -1,0 +1,81 @@
+package dev.pleat.agent.loop;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.networknt.schema.JsonSchema;
+import com.networknt.schema.JsonSchemaFactory;
+import com.networknt.schema.PathType;
+import com.networknt.schema.SchemaValidatorsConfig;
+import com.networknt.schema.SpecVersion;
+import com.networknt.schema.ValidationMessage;
+import com.networknt.schema.resource.AllowSchemaLoader;
+import dev.pleat.context.Replies;
+import dev.pleat.model.ToolSpec;
+import dev.pleat.text.Excerpt;
+import dev.pleat.thread.LoggedToolCall;
+import dev.pleat.tool.Refusal;
+import java.util.Locale;
+import java.util.Set;
+
+/** Checks a call's arguments against its tool's schema. */
+final class ArgumentCheck {
+  private static final int MOST_PROBLEMS = 5;
+
+  private final JsonSchema schema;
+
+  ArgumentCheck(ToolSpec tool) {
+    // A schema can come from another server, and must not make Pleat fetch anything.
+    AllowSchemaLoader bundledOnly =
+        new AllowSchemaLoader(address -> address.toString().startsWith("classpath:"));
+    JsonSchemaFactory factory =
+        JsonSchemaFactory.getInstance(
+            SpecVersion.VersionFlag.V202012,
+            builder -> builder.schemaLoaders(loaders -> loaders.add(bundledOnly)));
+    SchemaValidatorsConfig config =
+        SchemaValidatorsConfig.builder()
+            .locale(Locale.ENGLISH)
+            .pathType(PathType.JSON_PATH)
+            .build();
+    this.schema = factory.getSchema(tool.parameters(), config);
+  }
+
+  /** The arguments to run a call with, or a refusal that says what is wrong with them. */
+  JsonNode of(LoggedToolCall call) {
+    if (call.cut()) {
+      throw Refusal.invalid(
+          "Your reply reached its token limit in this call, so it was not run. Send shorter arguments.");
+    }
+    JsonNode arguments =
+        Replies.arguments(call.arguments())
+            .orElseThrow(
+                () ->
+                    Refusal.invalid(
+                        "The arguments are not a valid JSON object, so the tool was not run. You sent: "
+                            + Excerpt.of(call.arguments(), 200)));
+    if (schema.validate(arguments).isEmpty()) {
+      return arguments;
+    }
+    // Models write null for an argument that they mean to leave out.
+    JsonNode trimmed = withoutNulls(arguments.deepCopy());
+    Set<ValidationMessage> problems = schema.validate(trimmed);
+    if (problems.isEmpty()) {
+      return trimmed;
+    }
+    String list =
+        problems.stream()
+            .limit(MOST_PROBLEMS)
+            .map(problem -> Excerpt.of(problem.getMessage(), 300))
+            .collect(joining("; "));
+    throw Refusal.invalid("Invalid arguments, so " + call.tool() + " was not run: " + list);
+  }
+
+  private static JsonNode withoutNulls(JsonNode node) {
+    if (node instanceof ObjectNode object) {
+      object.removeNulls();
+    }
+    node.forEach(ArgumentCheck::withoutNulls);
+    return node;
+  }
+}

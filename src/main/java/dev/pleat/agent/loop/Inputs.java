@@ -1,0 +1,145 @@
+package dev.pleat.agent.loop;
+
+import dev.pleat.context.Pinning;
+import dev.pleat.context.Tokens;
+import dev.pleat.context.Views;
+import dev.pleat.thread.Draft;
+import dev.pleat.thread.Event;
+import dev.pleat.thread.Input;
+import dev.pleat.thread.Memory;
+import dev.pleat.thread.PromptText;
+import dev.pleat.thread.ThreadState;
+import dev.pleat.thread.Turn;
+import dev.pleat.tool.Briefing;
+import dev.pleat.tool.Refusal;
+import io.smallrye.mutiny.Multi;
+import io.smallrye.mutiny.Uni;
+import java.time.Duration;
+import java.util.List;
+import org.jboss.logging.Logger;
+
+/** Moves an input from the inbox into the log, in one append. */
+public final class Inputs {
+  private static final Logger LOG = Logger.getLogger(Inputs.class);
+  private static final Duration BRIEFING_TIME = Duration.ofSeconds(30);
+
+  private final PreparedAgent agent;
+
+  Inputs(PreparedAgent agent) {
+    this.agent = agent;
+  }
+
+  Uni<Void> take(Input input, Workspace workspace) {
+    if (input instanceof Input.Say say) {
+      return briefings(workspace.thread().owner())
+          .chain(
+              sections ->
+                  workspace.append(draft -> begin(say, sections, workspace.prefix(), draft)));
+    }
+    return workspace.append(
+        draft -> {
+          draft.consume(input);
+          if (input instanceof Input.Cancel) {
+            cancel(draft);
+          } else if (input instanceof Input.Resume resume) {
+            orRefuse(input, "invalid_resume", draft, () -> resume(resume, draft));
+          } else {
+            orRefuse(input, "constraint_refused", draft, () -> repin(input, draft));
+          }
+        });
+  }
+
+  /** Refuses a resume unless it answers each open request, once. */
+  public static void check(Input.Resume resume, ThreadState state) {
+    Turn turn = state.turn();
+    if (turn == null || !turn.awaitsApproval()) {
+      throw Refusal.conflict("Nothing in this thread is waiting for approval.");
+    }
+    List<String> open =
+        turn.batch().questions().stream().map(Event.Question::handle).sorted().toList();
+    if (!resume.decisions().stream().map(Input.Decision::handle).sorted().toList().equals(open)) {
+      throw Refusal.conflict(
+          "A resume must answer each open interrupt once: " + String.join(", ", open) + ".");
+    }
+  }
+
+  private void begin(Input.Say say, List<Memory.Section> briefings, String prefix, Draft draft) {
+    String handle = prefix + "m" + (draft.state().counts().turns() + 1);
+    PromptText shown = Views.ofRequest(say.text(), handle, agent.shares());
+    String phase = agent.phaseOf(draft.state()).name();
+    draft.consume(say);
+    draft.store(handle, say.text());
+    draft.add(
+        new Event.TurnStarted(
+            say.id(), say.text(), handle, shown, Tokens.estimate(say.text()), phase));
+    if (say.pin()) {
+      orRefuse(
+          say,
+          "constraints_full",
+          draft,
+          () -> pin(new Input.Pin(say.id(), say.text(), null), draft));
+    }
+    agent.beginTurn(draft, briefings);
+  }
+
+  private static void resume(Input.Resume resume, Draft draft) {
+    check(resume, draft.state());
+    draft.add(new Event.ApprovalAnswered(resume.decisions()));
+  }
+
+  private void cancel(Draft draft) {
+    if (draft.state().turn() != null) {
+      ToolResults.endTurn(draft, agent, "The user stopped the turn", Endings.cancelled());
+    }
+  }
+
+  /**
+   * The user's own change takes effect on the very next call, though that costs the prompt cache.
+   */
+  private void repin(Input input, Draft draft) {
+    pin(input, draft);
+    if (draft.state().turn() != null) {
+      agent.refresh(draft);
+    }
+  }
+
+  private void pin(Input input, Draft draft) {
+    draft.add(new Event.ConstraintsChanged(Pinning.after(input, draft.state(), agent.shares())));
+  }
+
+  private static void orRefuse(Input input, String code, Draft draft, Runnable action) {
+    try {
+      action.run();
+    } catch (Refusal refusal) {
+      draft.add(new Event.InputRefused(input.id(), code, refusal.getMessage()));
+    }
+  }
+
+  private Uni<List<Memory.Section>> briefings(String user) {
+    return Multi.createFrom()
+        .iterable(agent.definition().briefings())
+        .onItem()
+        .transformToUniAndConcatenate(
+            briefing ->
+                text(briefing, user)
+                    .map(text -> new Memory.Section(briefing.title(), text.strip())))
+        .filter(section -> !section.text().isEmpty())
+        .collect()
+        .asList();
+  }
+
+  private static Uni<String> text(Briefing briefing, String user) {
+    return Uni.createFrom()
+        .deferred(() -> briefing.text(user))
+        .replaceIfNullWith("")
+        .ifNoItem()
+        .after(BRIEFING_TIME)
+        .fail()
+        .onFailure()
+        .invoke(
+            failure ->
+                LOG.errorf(failure, "The briefing \"%s\" could not be read", briefing.title()))
+        .onFailure()
+        .recoverWithItem("This could not be read just now. Tell the user if it matters.");
+  }
+}

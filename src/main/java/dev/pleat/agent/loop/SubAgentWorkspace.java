@@ -1,0 +1,130 @@
+package dev.pleat.agent.loop;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pleat.async.Signal;
+import dev.pleat.thread.Draft;
+import dev.pleat.thread.Entry;
+import dev.pleat.thread.Event;
+import dev.pleat.thread.Input;
+import dev.pleat.thread.ThreadInfo;
+import dev.pleat.thread.ThreadState;
+import dev.pleat.tool.Outcome;
+import io.smallrye.mutiny.Uni;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * A sub-agent's place. Its log is kept inside its parent's, entry by entry, so it needs no lease,
+ * and it is streamed, audited and deleted with the thread.
+ */
+final class SubAgentWorkspace implements Workspace {
+  private final Workspace parent;
+  private final String handle;
+  private final Input task;
+  private volatile ThreadState state = ThreadState.EMPTY;
+  private volatile String answer = "";
+  private volatile Outcome outcome = Outcome.failure("The sub-agent did not start.");
+
+  SubAgentWorkspace(Workspace parent, String handle, String task) {
+    this.parent = parent;
+    this.handle = handle;
+    this.task = new Input.Say("task-" + handle, task, false);
+  }
+
+  /** What the parent gets, once the loop has come to rest. */
+  Outcome outcome() {
+    return outcome;
+  }
+
+  @Override
+  public Uni<List<Input>> inbox() {
+    if (state.position() == 0) {
+      return Uni.createFrom().item(List.of(task));
+    }
+    return Uni.createFrom()
+        .item(
+            state.turn() != null && cancel().raised()
+                ? List.of(new Input.Cancel("cancel"))
+                : List.of());
+  }
+
+  @Override
+  public Uni<Void> append(Consumer<Draft> change) {
+    return parent.append(
+        outer -> {
+          Draft inner = new Draft(state, Instant.now());
+          if (state.position() == 0) {
+            inner.add(new Event.ConstraintsChanged(outer.state().root().constraints()));
+          }
+          change.accept(inner);
+          inner.results().forEach(outer::store);
+          for (Entry entry : inner.entries()) {
+            outer.add(new Event.Delegated(handle, renumbered(entry, outer.state())));
+            note(entry.event());
+          }
+          // If the parent's write fails, its run is over, and this state goes with it.
+          state = inner.state();
+        });
+  }
+
+  /** The ledger numbers every call of a thread in one sequence. */
+  private static Entry renumbered(Entry entry, ThreadState outer) {
+    if (!(entry.event() instanceof Event.CallStarted call)) {
+      return entry;
+    }
+    Event event =
+        new Event.CallStarted(
+            outer.counts().calls() + 1,
+            call.messageId(),
+            call.model(),
+            call.tokens(),
+            call.fullHistory(),
+            call.aside());
+    return new Entry(entry.v(), entry.position(), entry.at(), entry.run(), entry.phase(), event);
+  }
+
+  private void note(Event event) {
+    if (event instanceof Event.Replied reply) {
+      answer = reply.text();
+    } else if (event instanceof Event.TurnEnded ended) {
+      outcome =
+          ended.ending() == Event.Ending.ANSWERED
+              ? Outcome.text(answer)
+              : Outcome.failure(
+                  "The sub-agent did not finish. "
+                      + requireNonNullElse(ended.message(), "The user stopped the turn."));
+    }
+  }
+
+  /** A sub-agent's text reaches clients a whole message at a time, from the log. */
+  @Override
+  public void stream(String text) {}
+
+  @Override
+  public ThreadInfo thread() {
+    return parent.thread();
+  }
+
+  @Override
+  public ThreadState state() {
+    return state;
+  }
+
+  @Override
+  public String prefix() {
+    return handle + ".";
+  }
+
+  @Override
+  public Signal cancel() {
+    return parent.cancel();
+  }
+
+  /** To its parent it is one tool call, which is left to finish. */
+  @Override
+  public boolean leaving() {
+    return false;
+  }
+}

@@ -1,0 +1,101 @@
+package dev.pleat.agent.loop;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pleat.context.Digest;
+import dev.pleat.context.Tokens;
+import dev.pleat.context.Views;
+import dev.pleat.text.Excerpt;
+import dev.pleat.thread.Batch;
+import dev.pleat.thread.Draft;
+import dev.pleat.thread.Event;
+import dev.pleat.thread.LoggedToolCall;
+import dev.pleat.thread.Pointer;
+import dev.pleat.tool.Outcome;
+import dev.pleat.tool.Traits;
+import java.time.Instant;
+import java.util.List;
+
+/** Logs tool results: the whole text by its handle, a view for the prompt, and what it changes. */
+final class ToolResults {
+  private static final int NAME_LENGTH = 60;
+  private static final int MISSION_PART = 120;
+
+  private ToolResults() {}
+
+  /**
+   * Logs a call's result.
+   *
+   * @param noteworthy whether the tool was started or a person turned it down, and not just
+   *     miscalled
+   */
+  static void record(
+      Draft draft, PreparedAgent agent, LoggedToolCall call, Outcome outcome, boolean noteworthy) {
+    Traits traits = agent.traitsOf(call);
+    String text = outcome.text();
+    List<Pointer> pointers =
+        outcome.pointers().stream()
+            .map(each -> new Pointer(each.id(), Excerpt.of(each.name(), NAME_LENGTH)))
+            .toList();
+    draft.store(call.handle(), text);
+    draft.add(
+        new Event.ToolFinished(
+            call.tool(),
+            Views.ofResult(call.handle(), outcome, traits, agent.shares()),
+            Tokens.estimate(text),
+            Digest.of(text),
+            !outcome.failed() && agent.isGate(call.tool()),
+            pointers,
+            noteworthy && !traits.repeatable() ? missionLine(call, outcome) : null));
+  }
+
+  /** What the model is told of a call that was started and never came back. */
+  static Outcome interrupted(String cause, Traits traits) {
+    return traits.repeatable()
+        ? Outcome.failure(cause + " before this call finished.")
+        : Outcome.failure(
+                cause
+                    + " while this call ran: outcome unknown. It may have taken effect, so check before you repeat it.")
+            .summarised("outcome unknown");
+  }
+
+  /** Gives a result to a call that will not get one from its tool. */
+  static void abandon(Draft draft, PreparedAgent agent, Batch.Pending pending, String cause) {
+    LoggedToolCall call = pending.call();
+    if (pending.stage() == Batch.Stage.DELEGATED) {
+      Event ended = Endings.failed("interrupted", cause + ".");
+      draft.add(new Event.Delegated(call.handle(), draft.state().next(ended, Instant.now())));
+    }
+    Outcome outcome =
+        pending.running()
+            ? interrupted(cause, agent.traitsOf(call))
+            : Outcome.failure(cause + ", so this call was not run.");
+    record(draft, agent, call, outcome, pending.running());
+  }
+
+  /** Ends a turn early, leaving no call without a result. */
+  static void endTurn(Draft draft, PreparedAgent agent, String cause, Event.TurnEnded ending) {
+    // Results belong to a run, so one is begun if the turn was waiting for a person.
+    if (draft.state().activeTurn().awaitsApproval()) {
+      draft.add(new Event.ApprovalAnswered(List.of()));
+    }
+    draft
+        .state()
+        .activeTurn()
+        .batch()
+        .pending()
+        .forEach(pending -> abandon(draft, agent, pending, cause));
+    draft.add(ending);
+  }
+
+  private static String missionLine(LoggedToolCall call, Outcome outcome) {
+    String came = Excerpt.of(requireNonNullElse(outcome.summary(), outcome.text()), MISSION_PART);
+    if (outcome.summary() != null && !outcome.failed()) {
+      return "%s (%s): %s".formatted(call.tool(), call.handle(), came);
+    }
+    String failed = outcome.failed() && outcome.summary() == null ? "failed: " : "";
+    return "%s %s (%s): %s%s"
+        .formatted(
+            call.tool(), Excerpt.of(call.arguments(), MISSION_PART), call.handle(), failed, came);
+  }
+}

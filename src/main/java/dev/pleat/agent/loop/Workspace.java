@@ -1,0 +1,41 @@
+package dev.pleat.agent.loop;
+
+import dev.pleat.async.Signal;
+import dev.pleat.thread.Draft;
+import dev.pleat.thread.Input;
+import dev.pleat.thread.ThreadInfo;
+import dev.pleat.thread.ThreadState;
+import io.smallrye.mutiny.Uni;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * Where a loop works: a thread whose lease this process holds, or a sub-agent's place within one.
+ */
+public interface Workspace {
+  ThreadInfo thread();
+
+  /** The state after the last append. */
+  ThreadState state();
+
+  /** Goes before every handle and message id made here. */
+  String prefix();
+
+  /** The inputs that wait, oldest first. */
+  Uni<List<Input>> inbox();
+
+  /**
+   * Appends what a change adds to a draft, all or nothing. Changes run on a worker, one at a time,
+   * each on the state that the last one left.
+   */
+  Uni<Void> append(Consumer<Draft> change);
+
+  /** Passes on a piece of the reply in flight. */
+  void stream(String text);
+
+  /** Raised while a cancel waits in the inbox. */
+  Signal cancel();
+
+  /** Whether the process is shutting down, so that no new step should begin. */
+  boolean leaving();
+}

@@ -1,4 +1,0 @@
-package dev.pleat.thread;
-
-/** A note that the agent chose to carry across folds. */
-public record Artifact(String key, String text) {}

@@ -1,0 +1,14 @@
+package dev.pleat.thread;
+
+import dev.pleat.model.ToolSpec;
+import java.util.List;
+
+/**
+ * What a prompt takes from the agent's definition, in one phase.
+ *
+ * @param digest changes whenever the rest, or the budget, does
+ */
+public record PhasePrompt(
+    String digest, PromptText instructions, List<ToolSpec> tools, int toolTokens, int replyTokens) {
+  static final PhasePrompt NONE = new PhasePrompt("", PromptText.NOTHING, List.of(), 0, 0);
+}
