@@ -2,7 +2,7 @@ package dev.pleat.model;
 
 import io.smallrye.mutiny.Multi;
 
-/** The port to a language model. */
+/** A language model, whichever provider serves it. */
 public interface Model {
   /** The name that the ledger and the console show. */
   String name();

@@ -8,7 +8,7 @@ import java.util.List;
  *
  * @param messages starts with a user's message, never ends with an assistant's, and follows each
  *     tool call with its result. Two messages of the user's can be adjacent.
- * @param maxReplyTokens the room kept for the reply
+ * @param maxReplyTokens the most tokens that the reply may have
  */
 public record Prompt(
     Purpose purpose,

@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A model's whole reply.
  *
- * @param opaque what the provider wants back with this message, such as reasoning or a signature
+ * @param opaque data that the provider needs sent back with this message, such as reasoning or a
+ *     signature
  * @param truncated whether the reply ran into its token limit
  * @param usage the provider's own count, where it gave one
  */
@@ -19,7 +20,7 @@ public record Reply(
     @Nullable Usage usage)
     implements Chunk {
 
-  /** A complete reply with nothing opaque and no count. */
+  /** A complete reply with no opaque data and no usage. */
   public static Reply of(String text, List<ToolCall> calls) {
     return new Reply(text, calls, null, false, null);
   }

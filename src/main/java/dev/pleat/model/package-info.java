@@ -1,4 +1,4 @@
-/** What a language model is given and what it gives back, in no provider's dialect. */
+/** A language model's input and output, independent of any provider. */
 @NullMarked
 package dev.pleat.model;
 

@@ -26,7 +26,7 @@ public record Endpoint(URI url, String model, @Nullable String key, ObjectNode o
           "max_tokens",
           "max_completion_tokens");
 
-  /** A shorter key may well be part of an innocent word. */
+  /** A shorter key could occur inside an ordinary word, so it is matched only as a whole word. */
   private static final int DISTINCTIVE_KEY_LENGTH = 8;
 
   /** Takes the key out of text from the provider, since some quote it in their errors. */

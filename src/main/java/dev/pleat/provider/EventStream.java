@@ -20,14 +20,14 @@ public final class EventStream {
   static final int MAX_BYTES = 64 << 20;
 
   private static final String DONE = "[DONE]";
-  private static final String OVER = "";
+  private static final String END = "";
   private static final Pattern IGNORED_FIELD = Pattern.compile("(event|id|retry)?:");
 
   private final Endpoint endpoint;
   private final ReplyReader reader;
   private final ByteArrayOutputStream line = new ByteArrayOutputStream();
   private final StringBuilder data = new StringBuilder();
-  private final StringBuilder notEvents = new StringBuilder();
+  private final StringBuilder otherLines = new StringBuilder();
   private boolean afterCarriageReturn;
   private long received;
   private @Nullable ModelFailure failure;
@@ -45,15 +45,15 @@ public final class EventStream {
         .onCompletion()
         .continueWith(() -> stream.text(stream.end()))
         .select()
-        .first(text -> !text.equals(OVER))
+        .first(text -> !text.equals(END))
         .<Chunk>map(Chunk.Text::new)
         .onCompletion()
         .continueWith(() -> List.of(stream.reply()));
   }
 
   /**
-   * The text of events that arrived together, as one piece, so that a server which falls behind has
-   * less to do for each token. {@link #OVER} follows if the stream ended among them.
+   * Joins the text of events that arrived together into one piece, which saves work under load.
+   * Adds {@link #END} if one of them ended the stream.
    */
   private List<String> text(List<String> events) {
     StringBuilder text = new StringBuilder();
@@ -68,7 +68,7 @@ public final class EventStream {
       }
     }
     List<String> pieces = text.isEmpty() ? List.of() : List.of(text.toString());
-    return over ? Stream.concat(pieces.stream(), Stream.of(OVER)).toList() : pieces;
+    return over ? Stream.concat(pieces.stream(), Stream.of(END)).toList() : pieces;
   }
 
   private Chunk reply() {
@@ -101,7 +101,10 @@ public final class EventStream {
     return events;
   }
 
-  /** A last event that lacks only its blank line still counts; half of one does not. */
+  /**
+   * At the end of the body, accepts a final event with no blank line after it, if its JSON is
+   * whole.
+   */
   private List<String> end() {
     List<String> events = new ArrayList<>();
     endLine(events);
@@ -125,7 +128,7 @@ public final class EventStream {
       // Some builds of llama.cpp report a failure in a field of this name.
       data.append("{\"error\":").append(text, "error:".length(), text.length()).append('}');
     } else if (!IGNORED_FIELD.matcher(text).lookingAt()) {
-      notEvents.append(text).append('\n');
+      otherLines.append(text).append('\n');
     }
   }
 
@@ -138,7 +141,7 @@ public final class EventStream {
   }
 
   private ModelFailure unfinished() {
-    String other = notEvents.toString().strip();
+    String other = otherLines.toString().strip();
     Optional<JsonNode> document = Json.parse(other);
     if (document.filter(Failures::isError).isPresent()) {
       return Failures.inStream(endpoint, other);

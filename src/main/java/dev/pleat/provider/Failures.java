@@ -18,8 +18,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns what a provider says went wrong into what can be done about it. Servers agree on neither
- * the status nor the code for a full context or an empty account, so their words count first.
+ * Classifies a provider's error as temporary, permanent or an overflow. Servers use different
+ * statuses and codes for a full context or an empty account, so the message is checked first.
  */
 final class Failures {
   private static final int MAX_MESSAGE_LENGTH = 600;
@@ -39,7 +39,7 @@ final class Failures {
   private static final Pattern NO_CREDIT =
       anyOf("insufficient.(quota|balance|credit)", "credit balance", "billing_", "spend.limit");
 
-  /** The types and codes of errors that have no status, because they came inside a stream. */
+  /** The codes of permanent errors, for those that arrive inside a stream and so have no status. */
   private static final Pattern REFUSED =
       anyOf("invalid_(request|api_key)", "(authentication|permission|not_found)_error");
 
@@ -54,7 +54,7 @@ final class Failures {
   /** A response whose status is not a success. */
   static ModelFailure refused(
       Endpoint endpoint, int status, Function<String, @Nullable String> header, String body) {
-    Report report = Report.of(body);
+    ErrorBody report = ErrorBody.of(body);
     Kind kind = kind(status, report);
     if (kind == Kind.TEMPORARY && "false".equals(header.apply("x-should-retry"))) {
       kind = Kind.PERMANENT;
@@ -65,7 +65,7 @@ final class Failures {
 
   /** An error inside a response that began as a success. */
   static ModelFailure inStream(Endpoint endpoint, String body) {
-    Report report = Report.of(body);
+    ErrorBody report = ErrorBody.of(body);
     String message = "The model's provider reported an error" + quote(endpoint, report.message());
     return new ModelFailure(kind(report.status(), report), message);
   }
@@ -81,7 +81,7 @@ final class Failures {
         Kind.TEMPORARY, "No answer from the model at " + endpoint.url() + quote(endpoint, reason));
   }
 
-  private static Kind kind(int status, Report report) {
+  private static Kind kind(int status, ErrorBody report) {
     String words = report.codes() + " " + report.message();
     if (status == 413 || OVERFLOW.matcher(words).find()) {
       return Kind.OVERFLOW;
@@ -89,13 +89,13 @@ final class Failures {
     if (NO_CREDIT.matcher(words).find()) {
       return Kind.PERMANENT;
     }
-    boolean mayPass =
+    boolean temporary =
         switch (status) {
           case UNKNOWN_STATUS -> !REFUSED.matcher(report.codes()).find();
           case 408, 409, 429 -> true;
           default -> status >= 500 && status != 501;
         };
-    return mayPass ? Kind.TEMPORARY : Kind.PERMANENT;
+    return temporary ? Kind.TEMPORARY : Kind.PERMANENT;
   }
 
   private static @Nullable Duration retryAfter(Function<String, @Nullable String> header) {
@@ -119,7 +119,7 @@ final class Failures {
     }
   }
 
-  /** The key goes before the text is shortened, or half of it could stay. */
+  /** Redacts the key before shortening the text, because a key cut in half would not be found. */
   private static String quote(Endpoint endpoint, String said) {
     String text = endpoint.redact(said).strip();
     if (text.isEmpty()) {
@@ -134,8 +134,8 @@ final class Failures {
   }
 
   /** An error's body, which may be nested, flat, inside an array or not JSON at all. */
-  private record Report(String message, String codes, int status) {
-    static Report of(String body) {
+  private record ErrorBody(String message, String codes, int status) {
+    static ErrorBody of(String body) {
       JsonNode json = Json.parse(body).orElseGet(Json::object);
       JsonNode outer = json.isArray() ? json.path(0) : json;
       JsonNode error = outer.hasNonNull("error") ? outer.path("error") : outer;
@@ -144,7 +144,7 @@ final class Failures {
               .map(field -> error.at(field).asText())
               .collect(joining(" "));
       int code = error.path("code").asInt();
-      return new Report(
+      return new ErrorBody(
           error.isTextual() ? error.asText() : error.path("message").asText(body),
           codes,
           code >= 400 && code < 600 ? code : UNKNOWN_STATUS);

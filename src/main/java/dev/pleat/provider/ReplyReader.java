@@ -13,7 +13,7 @@ public interface ReplyReader {
    * The reply, once the stream has ended.
    *
    * @return nothing if the provider never said that it had finished
-   * @throws ModelFailure if it said that it had given up
+   * @throws ModelFailure if the provider said that it abandoned the reply
    */
   Optional<Reply> finish();
 }

@@ -31,11 +31,11 @@ import org.eclipse.microprofile.rest.client.ext.ResponseExceptionMapper;
  * @param <A> the client's interface
  */
 public final class StreamingClient<A> {
-  /** Each stream holds a connection. The limit on runs is meant to be reached before this one. */
+  /** Each stream holds a connection. This is set high so that the limit on runs applies first. */
   private static final int MAX_STREAMS = 10_000;
 
-  /** The key, in an exchange's context, of the future that completes when its reader is done. */
-  private static final String OVER = "pleat.exchange.over";
+  /** The context key of a future that completes when the subscriber finishes or cancels. */
+  private static final String FINISHED = "pleat.exchange.finished";
 
   private final Vertx vertx;
   private final Endpoint endpoint;
@@ -52,8 +52,8 @@ public final class StreamingClient<A> {
             // The client closes a connection when its stream ends, even if the pool has lent it
             // again.
             .property(KEEP_ALIVE_ENABLED, false)
-            .register(new Refusals(endpoint), 1)
-            .httpClientRequestCustomizer(StreamingClient::watch)
+            .register(new ErrorMapper(endpoint), 1)
+            .httpClientRequestCustomizer(StreamingClient::closeWhenFinished)
             .build(type);
   }
 
@@ -63,19 +63,18 @@ public final class StreamingClient<A> {
     return Multi.createFrom().deferred(() -> EventStream.read(body, reader.get(), endpoint));
   }
 
-  /** Runs in a context that the client nests in the exchange's own. */
-  private static void watch(HttpClientRequest request) {
+  /** The client calls this in a child of the exchange's Vert.x context. */
+  private static void closeWhenFinished(HttpClientRequest request) {
     // The response reports the same failure; without a handler Vert.x would log it as well.
     request.exceptionHandler(ignored -> {});
     request.response().onSuccess(StreamingClient::markAsPlainBytes);
-    Future<Void> over = ContextLocals.<Future<Void>>getFromParent(OVER).orElseThrow();
-    over.onSuccess(ignored -> request.connection().close());
+    Future<Void> finished = ContextLocals.<Future<Void>>getFromParent(FINISHED).orElseThrow();
+    finished.onSuccess(ignored -> request.connection().close());
   }
 
   /**
-   * Keeps the client's own event parser out, as it drops whatever is not a well-formed event. This
-   * can't be a response filter: those run on a worker, and a close in the meantime is never
-   * reported.
+   * Bypasses the client's event parser, which drops whatever is not a well-formed event. This can't
+   * be a response filter: those run on a worker, and a close in the meantime is never reported.
    */
   private static void markAsPlainBytes(HttpClientResponse response) {
     response.headers().set(HttpHeaders.CONTENT_TYPE, MediaType.APPLICATION_OCTET_STREAM);
@@ -88,7 +87,7 @@ public final class StreamingClient<A> {
    */
   private final class Exchange {
     private final MultiEmitter<? super byte[]> out;
-    private final Promise<Void> over = Promise.promise();
+    private final Promise<Void> finished = Promise.promise();
     private boolean begun;
 
     Exchange(MultiEmitter<? super byte[]> out) {
@@ -96,10 +95,10 @@ public final class StreamingClient<A> {
     }
 
     void start(Function<A, Multi<byte[]>> request) {
-      out.onTermination(over::tryComplete);
+      out.onTermination(finished::tryComplete);
       Multi<byte[]> response = request.apply(api);
       Context context = VertxContext.newNestedContext(vertx.getOrCreateContext());
-      context.putLocal(OVER, over.future());
+      context.putLocal(FINISHED, finished.future());
       context.runOnContext(
           ignored -> response.subscribe().with(this::pass, this::fail, out::complete));
     }
@@ -109,9 +108,11 @@ public final class StreamingClient<A> {
       out.emit(bytes);
     }
 
-    /** Once a body has begun, its events tell whether the reply was whole. */
+    /**
+     * After the first byte, a broken connection just ends the body; the reader detects a cut reply.
+     */
     private void fail(Throwable failure) {
-      if (begun || over.future().isComplete()) {
+      if (begun || finished.future().isComplete()) {
         out.complete();
       } else if (failure instanceof ModelFailure) {
         out.fail(failure);
@@ -121,8 +122,8 @@ public final class StreamingClient<A> {
     }
   }
 
-  /** Reads a refusal together with its headers, which say when to try again. */
-  record Refusals(Endpoint endpoint) implements ResponseExceptionMapper<ModelFailure> {
+  /** Turns an error response into a failure, with the retry delay from its headers. */
+  record ErrorMapper(Endpoint endpoint) implements ResponseExceptionMapper<ModelFailure> {
     @Override
     public boolean handles(int status, MultivaluedMap<String, Object> headers) {
       return status >= 300;

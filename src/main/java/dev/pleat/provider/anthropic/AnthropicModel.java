@@ -34,7 +34,7 @@ public final class AnthropicModel implements Model {
   @Override
   public Multi<Chunk> stream(Prompt prompt) {
     MessagesRequest request = MessagesRequest.of(endpoint, prompt);
-    Prefix prefix = request.prefix();
+    PrefixHash prefix = request.prefix();
     return client.stream(
         api -> api.create(API_VERSION, endpoint.key(), Json.write(request.body()).getBytes(UTF_8)),
         () -> new MessagesReader(prefix));

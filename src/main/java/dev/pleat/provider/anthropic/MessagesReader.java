@@ -18,18 +18,16 @@ import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Reads the events of one message. Kinds of event and block that it doesn't know are passed over.
- */
+/** Reads the events of one message. Unknown kinds of event and block are ignored. */
 final class MessagesReader implements ReplyReader {
-  private final Prefix prefix;
+  private final PrefixHash prefix;
   private final Map<Integer, Block> blocks = new TreeMap<>();
   private final Map<String, Integer> counts = new HashMap<>();
   private String stopReason = "";
   private boolean stopped;
 
   /** The prefix is that of the request being answered. */
-  MessagesReader(Prefix prefix) {
+  MessagesReader(PrefixHash prefix) {
     this.prefix = prefix;
   }
 
@@ -57,9 +55,7 @@ final class MessagesReader implements ReplyReader {
     return "";
   }
 
-  /**
-   * Each count is a total so far, and an event leaves out those that it doesn't bring up to date.
-   */
+  /** Counts are running totals, and an event omits those that did not change. */
   private void count(JsonNode usage) {
     for (Map.Entry<String, JsonNode> field : usage.properties()) {
       if (field.getValue().isNumber()) {
@@ -93,11 +89,11 @@ final class MessagesReader implements ReplyReader {
       switch (block.type) {
         case "text" -> {
           joined.append(block.content);
-          layout.add(Thinking.placeOfText(block.content.length()));
+          layout.add(Thinking.textSlot(block.content.length()));
         }
         case "tool_use" -> {
           calls.add(block.toCall(cut));
-          layout.add(Thinking.placeOfCall());
+          layout.add(Thinking.callSlot());
         }
         case "thinking" -> layout.add(block.toThinking());
         case "redacted_thinking" -> layout.add(block.start);
@@ -106,7 +102,7 @@ final class MessagesReader implements ReplyReader {
     }
     String text = joined.toString();
     // Thinking that was cut may lack its signature.
-    JsonNode opaque = truncated ? null : Thinking.keep(prefix, layout, text, calls);
+    JsonNode opaque = truncated ? null : Thinking.toOpaque(prefix, layout, text, calls);
     return new Reply(text, List.copyOf(calls), opaque, truncated, usage());
   }
 

@@ -8,15 +8,15 @@ import dev.pleat.model.Message;
 import dev.pleat.model.Prompt;
 import dev.pleat.model.ToolSpec;
 import dev.pleat.provider.Endpoint;
-import dev.pleat.provider.Wire;
+import dev.pleat.provider.ToolFormat;
 import java.util.List;
 
 /**
  * A prompt as the body of a request.
  *
- * @param prefix covers all of the body but its cache breakpoints, which move with every call
+ * @param prefix the hash of the whole body except its cache breakpoints, which move with every call
  */
-record MessagesRequest(ObjectNode body, Prefix prefix) {
+record MessagesRequest(ObjectNode body, PrefixHash prefix) {
 
   static MessagesRequest of(Endpoint endpoint, Prompt prompt) {
     ObjectNode body = Json.object().put("model", endpoint.model());
@@ -25,7 +25,7 @@ record MessagesRequest(ObjectNode body, Prefix prefix) {
     }
     Blocks.text(prompt.system()).ifPresent(block -> body.putArray("system").add(block));
 
-    Prefix prefix = Prefix.EMPTY.then(Json.write(body));
+    PrefixHash prefix = PrefixHash.EMPTY.then(Json.write(body));
     ArrayNode messages = body.putArray("messages");
     for (Message message : prompt.messages()) {
       String role = message instanceof Message.Assistant ? "assistant" : "user";
@@ -44,10 +44,10 @@ record MessagesRequest(ObjectNode body, Prefix prefix) {
     return Json.object()
         .put("name", tool.name())
         .put("description", tool.description())
-        .set("input_schema", Wire.schema(tool));
+        .set("input_schema", ToolFormat.schema(tool));
   }
 
-  private static List<ObjectNode> content(Message message, Prefix prefix) {
+  private static List<ObjectNode> content(Message message, PrefixHash prefix) {
     if (message instanceof Message.Assistant reply) {
       return Thinking.content(reply, prefix);
     }
@@ -66,9 +66,10 @@ record MessagesRequest(ObjectNode body, Prefix prefix) {
   }
 
   /**
-   * Spends the four breakpoints that a request may have. The tools outlive a change of the system
-   * prompt, and both outlive a compaction. The end is for the next call to read. The end of the
-   * call before is marked again, since the cache is searched only 20 blocks back from a mark.
+   * Sets the four cache breakpoints that a request may have: after the tools, which survive a
+   * change of the system prompt; after the system prompt, which survives a compaction; at the end
+   * of the previous request, because the cache is searched only 20 blocks back from a breakpoint;
+   * and at the end, for the next request to read.
    */
   private static void markBreakpoints(ObjectNode body) {
     JsonNode messages = body.path("messages");

@@ -13,38 +13,40 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps a reply's thinking blocks, and gives them back only where they are still valid.
+ * Saves a reply's thinking blocks, and sends them back only while their signatures are valid.
  *
- * <p>A block's signature is bound to the system prompt, the tools and all the content before it,
- * other thinking included, and the API refuses a block once any of that has changed. So what is
- * kept carries a seal over the request as it was sent and the reply as it came. After a fold or any
- * other edit the seal no longer fits, and the reply goes back as plain text and calls.
+ * <p>A block's signature covers the system prompt, the tools and all earlier content, including
+ * other thinking. The API refuses the block once any of that has changed. So the saved blocks carry
+ * a "seal": a hash of the request and its reply. After a fold or any other edit the hash no longer
+ * matches, and the reply is sent back with only its text and tool calls.
  *
- * <p>The blocks must also return in their places. The kept layout has each thinking block whole,
- * the length of each text block, and a mark for each call.
+ * <p>Blocks must also come back in their original order. The saved "layout" lists them: each
+ * thinking block in full, the length of each text block, and a marker for each tool call.
  */
 final class Thinking {
   private Thinking() {}
 
-  /** A reply's opaque part, which it has only if some of its blocks are thinking. */
-  static @Nullable JsonNode keep(
-      Prefix prefix, ArrayNode layout, String text, List<ToolCall> calls) {
+  /** The reply's opaque part, or null if it has no thinking blocks. */
+  static @Nullable JsonNode toOpaque(
+      PrefixHash prefix, ArrayNode layout, String text, List<ToolCall> calls) {
     if (layout.valueStream().noneMatch(JsonNode::isObject)) {
       return null;
     }
     return Json.object().put("seal", seal(prefix, text, calls)).set("layout", layout);
   }
 
-  static JsonNode placeOfText(int length) {
+  static JsonNode textSlot(int length) {
     return Json.MAPPER.getNodeFactory().numberNode(length);
   }
 
-  static JsonNode placeOfCall() {
+  static JsonNode callSlot() {
     return TextNode.valueOf("call");
   }
 
-  /** The content of an earlier reply, for a request that has come as far as the prefix. */
-  static List<ObjectNode> content(Message.Assistant reply, Prefix prefix) {
+  /**
+   * The blocks of an earlier reply. The prefix is the hash of all that precedes it in the request.
+   */
+  static List<ObjectNode> content(Message.Assistant reply, PrefixHash prefix) {
     List<ObjectNode> blocks = new ArrayList<>();
     Iterator<ToolCall> calls = reply.calls().iterator();
     int offset = 0;
@@ -61,7 +63,7 @@ final class Thinking {
     return blocks;
   }
 
-  private static JsonNode layout(Message.Assistant reply, Prefix prefix) {
+  private static JsonNode layout(Message.Assistant reply, PrefixHash prefix) {
     JsonNode kept = reply.opaque();
     boolean empty = reply.text().isBlank() && reply.calls().isEmpty();
     if (kept != null
@@ -69,12 +71,12 @@ final class Thinking {
         && kept.path("seal").asText().equals(seal(prefix, reply.text(), reply.calls()))) {
       return kept.path("layout");
     }
-    ArrayNode plain = Json.array().add(placeOfText(reply.text().length()));
-    reply.calls().forEach(call -> plain.add(placeOfCall()));
+    ArrayNode plain = Json.array().add(textSlot(reply.text().length()));
+    reply.calls().forEach(call -> plain.add(callSlot()));
     return plain;
   }
 
-  private static String seal(Prefix prefix, String text, List<ToolCall> calls) {
+  private static String seal(PrefixHash prefix, String text, List<ToolCall> calls) {
     ArrayNode reply = Json.array().add(text);
     calls.forEach(call -> reply.add(call.name()).add(Json.parse(call.arguments()).orElse(null)));
     return prefix.then(Json.write(reply)).digest();

@@ -25,8 +25,8 @@ final class CallDeltas {
 
   void accept(JsonNode json) {
     Delta delta = Delta.of(json);
-    Call call = latestThatFits(delta);
-    if (call == null || call.isFollowedBy(delta)) {
+    Call call = latestMatching(delta);
+    if (call == null || call.endsBefore(delta)) {
       String name = call == null ? "" : call.name;
       call = new Call(delta.index(), delta.id(), delta.name().isEmpty() ? name : delta.name());
       calls.add(call);
@@ -39,7 +39,7 @@ final class CallDeltas {
     }
   }
 
-  private @Nullable Call latestThatFits(Delta delta) {
+  private @Nullable Call latestMatching(Delta delta) {
     for (int i = calls.size() - 1; i >= 0; i--) {
       Call call = calls.get(i);
       boolean sameIndex =
@@ -54,7 +54,8 @@ final class CallDeltas {
   /**
    * The calls, each with an id of its own.
    *
-   * @param truncated whether the last call was cut, so that its lack of arguments means nothing
+   * @param truncated whether the reply hit its limit; if so, the last call's empty arguments stay
+   *     empty and do not become an empty object
    */
   List<ToolCall> calls(boolean truncated) {
     Set<String> used = new HashSet<>();
@@ -68,7 +69,7 @@ final class CallDeltas {
     return List.copyOf(whole);
   }
 
-  /** For each call, the fields beyond the standard, such as a thought signature. */
+  /** For each call, its non-standard fields, such as a thought signature. */
   ArrayNode extras() {
     return Json.array().addAll(calls.stream().map(call -> call.extras).toList());
   }
@@ -102,8 +103,8 @@ final class CallDeltas {
       this.name = name;
     }
 
-    /** Whether a delta that fits this call begins another: by its name, or by a second object. */
-    boolean isFollowedBy(Delta delta) {
+    /** Whether the delta starts a new call: it has another name, or opens a second JSON object. */
+    boolean endsBefore(Delta delta) {
       if (!name.isEmpty() && !delta.name().isEmpty() && !delta.name().equals(name)) {
         return true;
       }

@@ -56,7 +56,7 @@ final class ChatReader implements ReplyReader {
   }
 
   private Reply reply(boolean truncated) {
-    JsonNode opaque = new Reasoning(reasoning.fields(), calls.extras()).toOpaque(model);
+    JsonNode opaque = new SavedReasoning(reasoning.fields(), calls.extras()).toOpaque(model);
     return new Reply(text.toString(), calls.calls(truncated), opaque, truncated, usage);
   }
 

@@ -1,79 +1,62 @@
 package dev.pleat.provider.openai;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.langchain4j.model.openai.internal.chat.AssistantMessage;
-import dev.langchain4j.model.openai.internal.chat.ChatCompletionRequest;
-import dev.langchain4j.model.openai.internal.chat.Function;
-import dev.langchain4j.model.openai.internal.chat.SystemMessage;
-import dev.langchain4j.model.openai.internal.chat.Tool;
-import dev.langchain4j.model.openai.internal.chat.ToolMessage;
-import dev.langchain4j.model.openai.internal.chat.UserMessage;
-import dev.langchain4j.model.openai.internal.shared.StreamOptions;
 import dev.pleat.json.Json;
 import dev.pleat.model.Message;
 import dev.pleat.model.Prompt;
 import dev.pleat.model.ToolCall;
 import dev.pleat.model.ToolSpec;
 import dev.pleat.provider.Endpoint;
-import dev.pleat.provider.Wire;
+import dev.pleat.provider.ToolFormat;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 
-/** Writes a prompt as a request that meets the given demands. */
-record ChatRequest(Endpoint endpoint, Set<Demand> demands) {
+/** Writes a prompt as the body of a request, for a server with the given quirks. */
+record ChatRequest(Endpoint endpoint, Set<Quirk> quirks) {
   private static final String BETWEEN_MESSAGES = "\n\n---\n\n";
 
   /** The API has no flag for a tool that failed. */
   private static final String FAILED = "Error: ";
 
-  /** The value that Gemini takes for a call that it did not sign. */
+  /** The placeholder that Gemini accepts for a tool call with no thought signature. */
   private static final String UNSIGNED = "skip_thought_signature_validator";
 
-  ChatCompletionRequest of(Prompt prompt) {
-    ChatCompletionRequest.Builder request =
-        ChatCompletionRequest.builder().model(endpoint.model()).stream(true)
-            .customParameters(fields(endpoint.options()));
-    if (demands.contains(Demand.MAX_COMPLETION_TOKENS)) {
-      request.maxCompletionTokens(prompt.maxReplyTokens());
-    } else {
-      request.maxTokens(prompt.maxReplyTokens());
+  ObjectNode of(Prompt prompt) {
+    ObjectNode body = Json.object().put("model", endpoint.model()).put("stream", true);
+    body.put(
+        quirks.contains(Quirk.MAX_COMPLETION_TOKENS) ? "max_completion_tokens" : "max_tokens",
+        prompt.maxReplyTokens());
+    if (!quirks.contains(Quirk.NO_STREAM_OPTIONS)) {
+      body.putObject("stream_options").put("include_usage", true);
     }
-    if (!demands.contains(Demand.NO_STREAM_OPTIONS)) {
-      request.streamOptions(StreamOptions.builder().includeUsage(true).build());
+    prompt.tools().forEach(tool -> body.withArrayProperty("tools").add(tool(tool)));
+    ArrayNode messages = body.putArray("messages");
+    if (!prompt.system().isBlank()) {
+      messages.addObject().put("role", "system").put("content", prompt.system());
     }
-    if (!prompt.tools().isEmpty()) {
-      request.tools(prompt.tools().stream().map(ChatRequest::tool).toList());
-    }
-    return request.messages(messages(prompt)).build();
+    alternating(prompt.messages()).forEach(message -> messages.add(message(message)));
+    return body.setAll(endpoint.options());
   }
 
-  private List<dev.langchain4j.model.openai.internal.chat.Message> messages(Prompt prompt) {
-    List<dev.langchain4j.model.openai.internal.chat.Message> messages = new ArrayList<>();
-    if (!prompt.system().isBlank()) {
-      messages.add(SystemMessage.from(prompt.system()));
+  private ObjectNode message(Message message) {
+    if (message instanceof Message.Assistant reply) {
+      return assistant(reply);
     }
-    for (Message message : alternating(prompt.messages())) {
-      if (message instanceof Message.Assistant reply) {
-        messages.add(assistant(reply));
-      } else if (message instanceof Message.ToolResult result) {
-        String text = result.failed() ? FAILED + result.text() : result.text();
-        messages.add(ToolMessage.from(result.callId(), text));
-      } else {
-        messages.add(UserMessage.from(message.text()));
-      }
+    if (message instanceof Message.ToolResult result) {
+      return Json.object()
+          .put("role", "tool")
+          .put("tool_call_id", result.callId())
+          .put("content", result.failed() ? FAILED + result.text() : result.text());
     }
-    return messages;
+    return Json.object().put("role", "user").put("content", message.text());
   }
 
   /**
-   * Many chat templates refuse two messages in a row from one side, and any refuses an empty one.
+   * Joins adjacent messages of one role, which many chat templates refuse, and drops empty replies,
+   * which all of them refuse.
    */
   private static List<Message> alternating(List<Message> messages) {
     Deque<Message> joined = new ArrayDeque<>();
@@ -99,45 +82,35 @@ record ChatRequest(Endpoint endpoint, Set<Demand> demands) {
     return second.text().isBlank() ? first.text() : first.text() + BETWEEN_MESSAGES + second.text();
   }
 
-  private AssistantMessage assistant(Message.Assistant reply) {
-    Reasoning kept = Reasoning.of(reply.opaque(), endpoint.model());
-    Map<String, Object> fields = fields(kept.ofMessage());
-    if (demands.contains(Demand.REASONING_CONTENT)) {
-      fields.putIfAbsent("reasoning_content", " ");
+  private ObjectNode assistant(Message.Assistant reply) {
+    SavedReasoning saved = SavedReasoning.of(reply.opaque(), endpoint.model());
+    ObjectNode message = Json.object().put("role", "assistant").setAll(saved.messageFields());
+    if (!reply.text().isBlank()) {
+      message.put("content", reply.text());
     }
-    ArrayNode calls = Json.array();
-    for (ToolCall call : reply.calls()) {
-      ObjectNode written = calls.addObject().put("id", call.id()).put("type", "function");
-      written
-          .putObject("function")
-          .put("name", Wire.name(call.name()))
+    if (quirks.contains(Quirk.REASONING_CONTENT) && !message.has("reasoning_content")) {
+      message.put("reasoning_content", " ");
+    }
+    for (int i = 0; i < reply.calls().size(); i++) {
+      ToolCall call = reply.calls().get(i);
+      ObjectNode json = message.withArrayProperty("tool_calls").addObject();
+      json.put("id", call.id()).put("type", "function").setAll(saved.fieldsOfCall(i));
+      json.putObject("function")
+          .put("name", ToolFormat.safeName(call.name()))
           .put("arguments", call.arguments());
-      written.setAll(kept.ofCall(calls.size() - 1));
-    }
-    if (!calls.isEmpty()) {
-      if (demands.contains(Demand.THOUGHT_SIGNATURE) && !calls.path(0).has("extra_content")) {
-        calls.path(0).withObject("/extra_content/google").put("thought_signature", UNSIGNED);
+      if (i == 0 && quirks.contains(Quirk.THOUGHT_SIGNATURE) && !json.has("extra_content")) {
+        json.withObject("/extra_content/google").put("thought_signature", UNSIGNED);
       }
-      fields.put("tool_calls", calls);
     }
-    return AssistantMessage.builder()
-        .content(reply.text().isBlank() ? null : reply.text())
-        .customParameters(fields)
-        .build();
+    return message;
   }
 
-  private static Tool tool(ToolSpec tool) {
-    return Tool.from(
-        Function.builder()
-            .name(tool.name())
-            .description(tool.description())
-            .parameters(fields(Wire.schema(tool)))
-            .build());
-  }
-
-  private static Map<String, Object> fields(JsonNode object) {
-    Map<String, Object> fields = new LinkedHashMap<>();
-    object.properties().forEach(field -> fields.put(field.getKey(), field.getValue()));
-    return fields;
+  private static ObjectNode tool(ToolSpec tool) {
+    ObjectNode json = Json.object().put("type", "function");
+    json.putObject("function")
+        .put("name", tool.name())
+        .put("description", tool.description())
+        .set("parameters", ToolFormat.schema(tool));
+    return json;
   }
 }

@@ -17,7 +17,7 @@ public final class OpenAiModel implements Model {
   private final Endpoint endpoint;
   private final StreamingClient<OpenAiStreamApi> client;
   private final ApiMetadata metadata;
-  private final Set<Demand> learned = ConcurrentHashMap.newKeySet();
+  private final Set<Quirk> learned = ConcurrentHashMap.newKeySet();
 
   public OpenAiModel(Vertx vertx, Endpoint endpoint) {
     this.endpoint = endpoint;
@@ -35,18 +35,18 @@ public final class OpenAiModel implements Model {
     return Multi.createFrom().deferred(() -> stream(prompt, Set.copyOf(learned)));
   }
 
-  /** A request that is refused for its dialect never reached the model, so it is sent again. */
-  private Multi<Chunk> stream(Prompt prompt, Set<Demand> met) {
-    ChatRequest request = new ChatRequest(endpoint, met);
-    AtomicBoolean spoke = new AtomicBoolean();
+  /** If the error names a new quirk, the model never ran, so the request is adapted and resent. */
+  private Multi<Chunk> stream(Prompt prompt, Set<Quirk> applied) {
+    ChatRequest request = new ChatRequest(endpoint, applied);
+    AtomicBoolean started = new AtomicBoolean();
     return client.stream(
             api -> api.streamingChatCompletionBytes(request.of(prompt), metadata),
             () -> new ChatReader(endpoint.model()))
-        .invoke(() -> spoke.set(true))
-        .onFailure(failure -> !spoke.get() && !met.containsAll(Demand.in(failure)))
+        .invoke(() -> started.set(true))
+        .onFailure(failure -> !started.get() && !applied.containsAll(Quirk.namedIn(failure)))
         .recoverWithMulti(
             failure -> {
-              learned.addAll(Demand.in(failure));
+              learned.addAll(Quirk.namedIn(failure));
               return stream(prompt);
             });
   }

@@ -1,6 +1,6 @@
 package dev.pleat.provider.openai;
 
-import dev.langchain4j.model.openai.internal.chat.ChatCompletionRequest;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.quarkiverse.langchain4j.openai.common.OpenAiRestApi;
 import io.smallrye.mutiny.Multi;
 import jakarta.ws.rs.BeanParam;
@@ -12,8 +12,9 @@ import jakarta.ws.rs.core.MediaType;
 import org.eclipse.microprofile.rest.client.annotation.RegisterProvider;
 
 /**
- * Quarkus LangChain4j's client, with a streaming call that leaves the response unread. Its typed
- * chunks have no place for an error or a thought signature.
+ * Extends Quarkus LangChain4j's REST client with a call that sends a JSON tree and returns the raw
+ * response. The client's own request types are internal to LangChain4j, and its response types drop
+ * errors and thought signatures.
  */
 @Path("")
 @RegisterProvider(OpenAiRestApi.OpenAiRestApiJacksonWriter.class)
@@ -22,6 +23,5 @@ public interface OpenAiStreamApi extends OpenAiRestApi {
   @Path("chat/completions")
   @Consumes(MediaType.APPLICATION_JSON)
   @Produces(MediaType.SERVER_SENT_EVENTS)
-  Multi<byte[]> streamingChatCompletionBytes(
-      ChatCompletionRequest request, @BeanParam ApiMetadata metadata);
+  Multi<byte[]> streamingChatCompletionBytes(ObjectNode request, @BeanParam ApiMetadata metadata);
 }

@@ -6,17 +6,17 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 
-/** A digest of a request from its start up to some point. */
-record Prefix(String digest) {
-  static final Prefix EMPTY = new Prefix("");
+/** A digest of a request from its start up to a given content block. */
+record PrefixHash(String digest) {
+  static final PrefixHash EMPTY = new PrefixHash("");
 
   /** Enough to tell edits apart, and short, because it counts against the prompt's budget. */
   private static final int BYTES = 12;
 
-  Prefix then(String part) {
+  PrefixHash then(String part) {
     try {
       byte[] hash = MessageDigest.getInstance("SHA-256").digest((digest + part).getBytes(UTF_8));
-      return new Prefix(HexFormat.of().formatHex(hash, 0, BYTES));
+      return new PrefixHash(HexFormat.of().formatHex(hash, 0, BYTES));
     } catch (NoSuchAlgorithmException e) {
       throw new IllegalStateException(e);
     }

@@ -6,26 +6,27 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * What some servers insist on and others refuse or ignore. Neither an address nor a model's name
- * tells them apart behind a gateway, so each is met from the first refusal that names it.
+ * A way in which some compatible servers differ from the rest. Behind a gateway, neither the URL
+ * nor the model's name identifies the server, so a quirk is learned from the first error that names
+ * it.
  */
-enum Demand {
-  /** OpenAI's reasoning models refuse {@code max_tokens}; Ollama knows nothing else. */
+enum Quirk {
+  /** OpenAI's reasoning models refuse {@code max_tokens}; Ollama accepts only that field. */
   MAX_COMPLETION_TOKENS("max_tokens.*max_completion_tokens"),
   /** Older servers refuse the option that asks for token counts. */
   NO_STREAM_OPTIONS("stream_options"),
-  /** DeepSeek and Kimi want the field even on a message whose reasoning was not kept. */
+  /** DeepSeek and Kimi require this field even on a message whose reasoning was dropped. */
   REASONING_CONTENT("missing.*reasoning_content|reasoning_content.*(missing|must be passed)"),
-  /** Gemini wants a signature even on a call whose own was not kept. */
+  /** Gemini requires a signature even on a tool call whose signature was dropped. */
   THOUGHT_SIGNATURE("missing.*thought_signature");
 
   private final Pattern refusal;
 
-  Demand(String refusal) {
+  Quirk(String refusal) {
     this.refusal = Pattern.compile(refusal, Pattern.CASE_INSENSITIVE);
   }
 
-  static List<Demand> in(Throwable failure) {
+  static List<Quirk> namedIn(Throwable failure) {
     if (failure instanceof ModelFailure refused && refused.kind() == ModelFailure.Kind.PERMANENT) {
       String said = String.valueOf(refused.getMessage());
       return Stream.of(values()).filter(each -> each.refusal.matcher(said).find()).toList();
