@@ -1,9 +1,9 @@
 package dev.pleat.app;
 
-import dev.pleat.connector.AgentFile;
-import dev.pleat.connector.AgentReader;
-import dev.pleat.connector.Connections;
-import dev.pleat.connector.Mistake;
+import dev.pleat.connector.agentfile.AgentFile;
+import dev.pleat.connector.agentfile.AgentReader;
+import dev.pleat.connector.agentfile.Connections;
+import dev.pleat.connector.config.AgentFileError;
 import dev.pleat.tool.Agents;
 import dev.pleat.tool.Toolbox;
 import io.quarkus.arc.All;
@@ -45,7 +45,7 @@ class AgentWiring {
       List<AgentFile> own = folder.map(AgentFile::allIn).orElse(List.of());
       Agents agents = new AgentReader(toolboxes, connections).readAll(bundled, own);
       return GuardedTools.of(auth).guard(agents);
-    } catch (Mistake mistake) {
+    } catch (AgentFileError mistake) {
       throw new StartupProblem(mistake.getMessage());
     }
   }

@@ -5,6 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pleat.connector.agentfile.AgentFile;
+import dev.pleat.connector.agentfile.AgentReader;
+import dev.pleat.connector.agentfile.Connections;
+import dev.pleat.connector.config.AgentFileError;
 import dev.pleat.json.Json;
 import dev.pleat.tool.Agent;
 import dev.pleat.tool.Invocation;
@@ -62,7 +66,7 @@ final class AgentFolder implements AutoCloseable {
   }
 
   AbstractStringAssert<?> mistakeIn(String yaml) {
-    Mistake mistake = assertThrows(Mistake.class, () -> read(yaml));
+    AgentFileError mistake = assertThrows(AgentFileError.class, () -> read(yaml));
     return assertThat(mistake.getMessage().replace(folder + "/", ""));
   }
 

@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.pleat.connector.agentfile.AgentFile;
 import dev.pleat.json.Json;
 import dev.pleat.thread.Pointer;
 import dev.pleat.tool.Agent;

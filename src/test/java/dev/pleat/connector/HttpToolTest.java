@@ -90,6 +90,8 @@ class HttpToolTest {
           method: GET, url: '${API}/{id}'            | {'id': '/127.0.0.1:1/'}                  | GET /%2F127.0.0.1%3A1%2F
           method: GET, url: '${API}/of/{user}'       | {'user': 'bob'}                          | GET /of/ana
           url: '${API}/${V:-v1}/é', send: query      | {'q': true}                              | POST /v1/%C3%A9?q=true
+          method: GET, url: '${API}/{id}?n={q}-{id}' | {'id': ['a,b', 'c']}                     | GET /a%2Cb,c
+          method: GET, url: '${API}/a%2Fb/$${q}?q={q}' | {'q': '%41'}                           | GET /a%2Fb/$%7Bq%7D?q=%2541
           url: '${API}/t', send: form                | {'q': 'a+b'}                             | POST /t q=a%2Bb
           """)
   void argumentsStayValuesWhereverTheyGo(String http, String arguments, String request) {

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pleat.connector.mcp.McpAddress;
 import dev.pleat.json.Json;
 import dev.pleat.testing.NodeServer;
 import dev.pleat.testing.PleatServer;

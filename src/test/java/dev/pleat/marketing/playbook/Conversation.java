@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pleat.async.Worker;
-import dev.pleat.connector.AgentFile;
-import dev.pleat.connector.AgentReader;
-import dev.pleat.connector.Connections;
+import dev.pleat.connector.agentfile.AgentFile;
+import dev.pleat.connector.agentfile.AgentReader;
+import dev.pleat.connector.agentfile.Connections;
 import dev.pleat.context.Tokens;
 import dev.pleat.knowledge.Documents;
 import dev.pleat.knowledge.Facts;

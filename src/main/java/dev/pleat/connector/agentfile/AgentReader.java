@@ -1,0 +1,122 @@
+package dev.pleat.connector.agentfile;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pleat.connector.config.AgentFileError;
+import dev.pleat.connector.config.FileEntry;
+import dev.pleat.connector.config.Suggestion;
+import dev.pleat.tool.Agent;
+import dev.pleat.tool.Agents;
+import dev.pleat.tool.Briefing;
+import dev.pleat.tool.Budget;
+import dev.pleat.tool.Policy;
+import dev.pleat.tool.Resources;
+import dev.pleat.tool.Toolbox;
+import io.smallrye.mutiny.Uni;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Builds agents from their files, or throws the first {@link AgentFileError} in them. */
+public final class AgentReader {
+  private static final String FACTS = "facts";
+
+  private final List<Toolbox> toolboxes;
+  private final Connections connections;
+
+  public AgentReader(List<Toolbox> toolboxes, Connections connections) {
+    this.toolboxes = toolboxes;
+    this.connections = connections;
+  }
+
+  /** One of the operator's own files takes the place of a bundled one with the same id. */
+  public Agents readAll(List<AgentFile> bundled, List<AgentFile> own) {
+    Map<String, AgentFile> files = byId(bundled);
+    files.putAll(byId(own));
+    return new Agents(files.values().stream().map(this::read).toList());
+  }
+
+  public Agent read(AgentFile file) {
+    FileEntry root = file.root();
+    ToolCatalog catalog = new ToolCatalog(root, toolboxes, connections);
+    PhaseReader phases = new PhaseReader(root, catalog);
+    catalog.warnOfUnused();
+    return new Agent(
+        file.id().text(),
+        root.text("description").orElse(""),
+        root.get("instructions").text(),
+        phases.start(),
+        phases.all(),
+        catalog.chosen(),
+        phases.extras(),
+        briefings(root),
+        resources(catalog),
+        policy(root));
+  }
+
+  private static Map<String, AgentFile> byId(List<AgentFile> files) {
+    Map<String, AgentFile> byId = new LinkedHashMap<>();
+    for (AgentFile file : files) {
+      AgentFile first = byId.putIfAbsent(file.id().text(), file);
+      if (first != null) {
+        throw file.id().mistake(first.id().file() + " has the same id. Change one of them.");
+      }
+    }
+    return byId;
+  }
+
+  private List<Briefing> briefings(FileEntry root) {
+    Map<String, Briefing> offered = new TreeMap<>();
+    toolboxes.forEach(toolbox -> offered.putAll(toolbox.briefings()));
+    for (FileEntry name : root.each("briefings")) {
+      if (!offered.containsKey(name.text())) {
+        throw name.mistake("Unknown briefing. " + Suggestion.among(name.text(), offered.keySet()));
+      }
+    }
+    Stream<String> names = Stream.concat(root.texts("briefings").stream(), Stream.of(FACTS));
+    return names.distinct().map(offered::get).filter(Objects::nonNull).toList();
+  }
+
+  /** Looks in each toolbox that the agent uses, until one knows the id. */
+  private Optional<Resources> resources(ToolCatalog catalog) {
+    return toolboxes.stream()
+        .filter(catalog::uses)
+        .flatMap(toolbox -> toolbox.resources().stream())
+        .reduce(AgentReader::either);
+  }
+
+  private static Resources either(Resources first, Resources second) {
+    return id ->
+        first
+            .find(id)
+            .chain(found -> found.isPresent() ? Uni.createFrom().item(found) : second.find(id));
+  }
+
+  private static Policy policy(FileEntry root) {
+    return new Policy(
+        root.find("budget").map(entry -> budget(entry.value())).orElse(Budget.DEFAULT),
+        root.text("history")
+            .map(name -> Policy.History.valueOf(name.toUpperCase(Locale.ROOT)))
+            .orElse(Policy.DEFAULT.history()),
+        root.value().path("max_steps").asInt(Policy.DEFAULT.maxSteps()));
+  }
+
+  private static Budget budget(JsonNode given) {
+    Budget usual = Budget.DEFAULT;
+    if (given.isNumber()) {
+      return usual.scaledTo(given.asInt());
+    }
+    return new Budget(
+        given.path("system").asInt(usual.system()),
+        given.path("tools").asInt(usual.tools()),
+        given.path("memory").asInt(usual.memory()),
+        given.path("conversation").asInt(usual.conversation()),
+        given.path("tool_results").asInt(usual.toolResults()),
+        given.path("documents").asInt(usual.documents()),
+        given.path("reply").asInt(usual.reply()));
+  }
+}

@@ -1,0 +1,63 @@
+package dev.pleat.connector.agentfile;
+
+import dev.pleat.connector.config.EnvVariables;
+import dev.pleat.connector.config.FileEntry;
+import dev.pleat.connector.config.Secrets;
+import dev.pleat.connector.http.HttpTool;
+import dev.pleat.connector.mcp.McpServer;
+import dev.pleat.model.ToolSpec;
+import dev.pleat.tool.Tool;
+import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpClient;
+import io.vertx.core.http.HttpClientOptions;
+import io.vertx.core.http.PoolOptions;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/** What agent files reach outside Pleat: the environment, HTTP servers and MCP servers. */
+public final class Connections implements AutoCloseable {
+  private static final int CONNECTIONS_PER_HOST = 1_000;
+
+  /** Many servers silently close a connection that is idle for five seconds. */
+  private static final int IDLE_SECONDS = 3;
+
+  private final Map<String, String> environment;
+  private final Secrets secrets = new Secrets();
+  private final HttpClient http;
+  private final List<McpServer> servers = new CopyOnWriteArrayList<>();
+
+  public Connections(Vertx vertx, Map<String, String> environment) {
+    this.environment = environment;
+    this.http =
+        vertx.createHttpClient(
+            new HttpClientOptions()
+                .setDecompressionSupported(true)
+                .setConnectTimeout(10_000)
+                .setMaxHeaderSize(64 << 10)
+                .setKeepAliveTimeout(IDLE_SECONDS),
+            new PoolOptions().setHttp1MaxSize(CONNECTIONS_PER_HOST));
+  }
+
+  EnvVariables variablesOf(FileEntry root) {
+    return new EnvVariables(environment, root.texts("not_secret"), secrets);
+  }
+
+  Tool httpTool(ToolSpec spec, FileEntry entry, EnvVariables variables) {
+    return new HttpTool(spec, entry, variables, http, secrets);
+  }
+
+  McpServer mcpServer(FileEntry entry, EnvVariables variables) {
+    McpServer server = new McpServer(entry, variables, secrets);
+    servers.add(server);
+    return server;
+  }
+
+  /** Ends every MCP session and child process, and waits a few seconds at most for that. */
+  @Override
+  public void close() {
+    servers.stream().map(McpServer::close).toList().forEach(CompletableFuture::join);
+    http.close();
+  }
+}

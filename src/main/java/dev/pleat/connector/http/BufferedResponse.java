@@ -1,0 +1,52 @@
+package dev.pleat.connector.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pleat.tool.Outcome;
+import io.netty.handler.codec.http.HttpUtil;
+import io.vertx.core.MultiMap;
+import io.vertx.core.buffer.Buffer;
+import java.net.URI;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** A whole HTTP response. */
+record BufferedResponse(int status, String reason, MultiMap headers, Buffer body) {
+  private static final Pattern NOT_TEXT =
+      Pattern.compile("(?i)(image|audio|video|font)/(?!svg)|application/(pdf|zip|gzip)");
+
+  /** Only a 2xx is a success. */
+  Outcome outcome() {
+    String line = ("HTTP " + status + " " + reason).strip();
+    String text = text();
+    if (status / 100 == 2) {
+      return Outcome.text(text.isBlank() ? line : text);
+    }
+    if (status / 100 == 3) {
+      line += ". The redirect was not followed.";
+    } else if (headers.contains("Retry-After")) {
+      line += ". Retry-After: " + headers.get("Retry-After");
+    }
+    return Outcome.failure(text.isBlank() ? line : line + "\n" + text);
+  }
+
+  /** Where the {@code Location} header points, if anywhere. */
+  Optional<URI> target(URI from) {
+    try {
+      return Optional.ofNullable(headers.get("Location"))
+          .map(to -> from.resolve(to.startsWith("?") ? from.getRawPath() + to : to));
+    } catch (IllegalArgumentException e) {
+      return Optional.empty();
+    }
+  }
+
+  private String text() {
+    String type = requireNonNullElse(headers.get("Content-Type"), "");
+    if (NOT_TEXT.matcher(type).lookingAt()) {
+      return "[" + body.length() + " bytes of " + type + ", which cannot be shown as text]";
+    }
+    String text = body.toString(HttpUtil.getCharset(type.replace("\"", ""), UTF_8));
+    return text.startsWith("\uFEFF") ? text.substring(1) : text;
+  }
+}
