@@ -35,7 +35,7 @@ public final class Engine {
   /** The owner of every thread where there is no sign-in. */
   public static final String LOCAL_USER = "local";
 
-  /** Room in a full inbox for the cancel or approval that would empty it. */
+  /** Extra places in a full inbox, so that a cancel or an approval can still get in. */
   private static final int ROOM_FOR_CONTROL = 16;
 
   private final ThreadLog log;
@@ -78,7 +78,9 @@ public final class Engine {
             .with(done -> {}));
   }
 
-  /** Takes no new step, waits so long for those in progress, and hands their threads over. */
+  /**
+   * Starts no new step, waits up to {@code grace} for those in progress, and frees their leases.
+   */
   public Uni<Void> stop(Duration grace) {
     return scheduler.drain(grace).invoke(() -> background.forEach(Cancellable::cancel));
   }
@@ -165,7 +167,7 @@ public final class Engine {
             });
   }
 
-  /** Refuses at once what the loop would refuse later. */
+  /** Checks an input early, so that the sender hears at once if the loop would refuse it. */
   private Uni<?> check(ThreadInfo thread, Input input) {
     if (input instanceof Input.Cancel) {
       return Uni.createFrom().voidItem();

@@ -95,6 +95,7 @@ final class Frames {
       frame
           .withObject("/metadata/pleat")
           .put("failed", result.failed())
+          .put("status", Json.tree(result.status()).asText())
           .put("tokens", result.view().tokens())
           .put("wholeTokens", done.wholeTokens());
       return List.of(frame);

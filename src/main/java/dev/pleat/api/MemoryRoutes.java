@@ -149,6 +149,7 @@ public class MemoryRoutes {
     lasting.set("artifacts", Json.tree(root.notes()));
     lasting.set("briefings", Json.tree(state.memory().memory().briefings()));
     lasting.set("mission", Json.tree(root.mission()));
+    lasting.set("missionKinds", Json.tree(root.missionKinds()));
     json.set("constraints", Json.tree(root.constraints().pinned()));
     json.set("manifest", Json.tree(root.manifest()));
     json.set("summary", Json.tree(state.transcript().summary()));

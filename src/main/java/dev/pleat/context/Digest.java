@@ -8,7 +8,7 @@ import dev.pleat.json.Json;
 import java.util.Map;
 import java.util.UUID;
 
-/** A short, stable stand-in for a text. */
+/** A stable 64-bit hash of a text. */
 public final class Digest {
   private Digest() {}
 

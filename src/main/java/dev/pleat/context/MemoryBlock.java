@@ -36,9 +36,8 @@ public final class MemoryBlock {
     Event.Briefed last = state.memory();
     Event.Briefed fresh = of(state, briefings, shares);
     boolean stands =
-        last.memory().withMission(state.root().mission()).equals(fresh.memory())
-            && state.root().hasOnlyAnsweredSince(last.memory().mission())
-            && !last.shown().text().contains(UNSEEN)
+        last.memory().withMissionOf(fresh.memory()).equals(fresh.memory())
+            && state.root().hasOnlyAnsweredSince(last.memory())
             && last.shown().tokens() + Tokens.FRAMING <= shares.budget().memory();
     return stands ? new Event.Briefed(fresh.memory(), last.shown()) : fresh;
   }
@@ -65,7 +64,9 @@ public final class MemoryBlock {
             root.constraints().pinned(),
             root.notes(),
             root.mission(),
+            root.missionKinds(),
             turn.gates(),
+            turn.unseen().stream().map(Event.PutAway::handle).toList(),
             root.manifest());
     return new Event.Briefed(memory, new PromptText(text, Tokens.count(text)));
   }

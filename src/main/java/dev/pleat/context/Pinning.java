@@ -9,7 +9,9 @@ import dev.pleat.thread.Input;
 import dev.pleat.thread.ThreadState;
 import dev.pleat.tool.Refusal;
 
-/** The rules of the constraints block. When it is full it refuses: nothing is ever evicted. */
+/**
+ * Pins and lifts constraints. A pin that does not fit is refused; no constraint is ever evicted.
+ */
 public final class Pinning {
   private Pinning() {}
 

@@ -40,8 +40,8 @@ public final class Projection {
   }
 
   /**
-   * Puts what stands for the absent items after the first request. Many chat templates insist that
-   * the speakers alternate, so it is a message of its own only where a user's message follows.
+   * Puts the summary of the items that left after the first request. Many chat templates insist
+   * that the speakers alternate, so it is a message of its own only where a user's message follows.
    */
   private static void standIn(String absent, List<Message> messages) {
     if (absent.isEmpty()) {

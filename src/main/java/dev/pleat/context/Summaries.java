@@ -18,9 +18,9 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Checks what a summariser wrote, and renders what stands for the turns that have left. A model is
- * never trusted with the user's words: the goal and each constraint must be found in a real
- * message.
+ * Checks what a summariser wrote, and renders the text that replaces the turns that have left. A
+ * model is never trusted with the user's words: the goal and each constraint must be found in a
+ * real message.
  */
 public final class Summaries {
   private static final List<String> LISTS =

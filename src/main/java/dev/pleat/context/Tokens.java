@@ -23,9 +23,7 @@ public final class Tokens {
       Encodings.newLazyEncodingRegistry().getEncoding(EncodingType.CL100K_BASE);
   private static final int SAMPLE = 32_768;
 
-  /**
-   * No text worth showing has longer tokens, on average. It bounds the work done on a huge text.
-   */
+  /** A text with more characters a token than this is taken not to fit, without counting it. */
   private static final int MOST_CHARS_PER_TOKEN = 32;
 
   private Tokens() {}

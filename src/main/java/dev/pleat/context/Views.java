@@ -18,7 +18,8 @@ public final class Views {
   private Views() {}
 
   /** What the model sees of a tool's outcome. */
-  public static Result ofResult(String handle, Outcome outcome, Traits traits, Shares shares) {
+  public static Result ofResult(
+      String handle, Outcome outcome, Result.Status status, Traits traits, Shares shares) {
     String text = outcome.text().isBlank() ? "(The tool returned nothing.)" : outcome.text();
     boolean document = traits.document() && !outcome.failed();
     int whole = shares.whole(document);
@@ -31,8 +32,7 @@ public final class Views {
     } else {
       view = reduced(text, handle, keep, shares);
     }
-    return new Result(
-        handle, Tokens.message(view), outcome.failed(), document, traits.isTransient());
+    return new Result(handle, Tokens.message(view), status, document, traits.isTransient());
   }
 
   /** What the model sees of a user's message. */

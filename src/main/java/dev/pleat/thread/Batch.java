@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The calls of the latest reply that have no result yet.
  *
- * @param signature of the calls and results that this batch has had so far
+ * @param signature a hash of this batch's calls and results so far, to detect a model that loops
  * @param previous the signature of the last whole batch
  * @param streak how many whole batches in a row have had that signature
  */
@@ -84,7 +84,7 @@ public record Batch(List<Pending> pending, long signature, long previous, int st
       boolean ended = delegated.entry().event() instanceof Event.TurnEnded;
       next = change(delegated.handle(), each -> each.at(ended ? Stage.STARTED : Stage.DELEGATED));
     } else if (event instanceof Event.Recovered) {
-      // What recovery left running is safe to run again.
+      // Recovery has closed the unrepeatable calls, so any still running can start again.
       next =
           new Batch(
               Lists.map(pending, each -> each.running() ? each.at(Stage.NEW) : each),

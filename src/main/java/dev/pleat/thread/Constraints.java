@@ -35,7 +35,7 @@ public record Constraints(List<Constraint> pinned, List<Constraint> lifted, int 
     return new Constraints(Lists.plus(pinned, added), lifted, made + 1);
   }
 
-  /** Lifts a constraint, and with it every saying of its words up to the given turn. */
+  /** Lifts a constraint. Messages up to the given turn can no longer be quoted to pin it again. */
   public Constraints without(Constraint gone, int turn) {
     Constraint record = new Constraint(gone.id(), gone.quote(), turn, gone.by());
     return new Constraints(

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** One atomic append in the making. Its state takes in each event as it is added. */
+/** Collects the events of one atomic append. Its state reflects each event as it is added. */
 public final class Draft {
   private final long base;
   private final Instant at;

@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record Entry(
     int v, long position, Instant at, @Nullable String run, String phase, Event event) {
-  /** Raised with any change that an earlier release could misread. */
-  public static final int FORMAT = 1;
+  /** The format that this release writes. Raise it if an earlier release could misread an entry. */
+  public static final int FORMAT = 2;
 
   /** The event, or for a sub-agent's entry the event inside it. */
   public Event innermost() {

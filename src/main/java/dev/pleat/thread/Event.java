@@ -58,7 +58,7 @@ public sealed interface Event {
   record Briefed(Memory memory, PromptText shown) implements Event {}
 
   /**
-   * An attempt at a model call began. The next entry of the thread is its end.
+   * An attempt at a model call began. The thread's next entry says how it ended.
    *
    * @param fullHistory roughly what the prompt would have cost, had nothing ever been left out
    * @param aside the prompt of a summary call. Any other is the projection of the log up to here.
@@ -162,7 +162,7 @@ public sealed interface Event {
    *
    * @param items their positions
    * @param summarised false if they were only trimmed
-   * @param shown what now stands for all that has left
+   * @param shown the text that replaces everything that has left so far
    */
   record Compacted(
       List<Long> items,

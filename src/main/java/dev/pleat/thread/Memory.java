@@ -3,21 +3,39 @@ package dev.pleat.thread;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.List;
 
-/** What the memory block of the prompt stands for. */
+/**
+ * The facts behind the memory block of the prompt. Clients get them as shared state.
+ *
+ * @param missionKinds the kind of each line of {@code mission}
+ * @param unseen handles of the results that a fold put away before the model saw them
+ */
 public record Memory(
     String phase,
     List<Section> briefings,
     List<Constraint> constraints,
     @JsonProperty("artifacts") List<Note> notes,
     List<String> mission,
+    List<MissionLine.Kind> missionKinds,
     List<String> gates,
+    List<String> unseen,
     List<Pointer> pointers) {
 
   static final Memory NONE =
-      new Memory("", List.of(), List.of(), List.of(), List.of(), List.of(), List.of());
+      new Memory(
+          "", List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(),
+          List.of());
 
-  public Memory withMission(List<String> lines) {
-    return new Memory(phase, briefings, constraints, notes, lines, gates, pointers);
+  public Memory withMissionOf(Memory other) {
+    return new Memory(
+        phase,
+        briefings,
+        constraints,
+        notes,
+        other.mission,
+        other.missionKinds,
+        gates,
+        unseen,
+        pointers);
   }
 
   /** Text from outside the thread, as it stood when the turn began. */

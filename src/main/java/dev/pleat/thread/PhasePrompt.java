@@ -6,7 +6,7 @@ import java.util.List;
 /**
  * What a prompt takes from the agent's definition, in one phase.
  *
- * @param digest changes whenever the rest, or the budget, does
+ * @param digest changes whenever the other fields or the budget change
  */
 public record PhasePrompt(
     String digest, PromptText instructions, List<ToolSpec> tools, int toolTokens, int replyTokens) {

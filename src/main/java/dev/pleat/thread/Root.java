@@ -11,22 +11,22 @@ import org.jspecify.annotations.Nullable;
  * The root tier of memory, which lasts as long as the thread and survives every fold.
  *
  * @param phase the last phase in the mission log, where the next turn starts
- * @param mission what has been done, oldest first. Code writes it, never a model.
+ * @param missionLog what has been done, oldest first
  * @param manifest the thread's resources, the most recently used last
  */
 public record Root(
     String phase,
     @JsonProperty("artifacts") List<Note> notes,
-    List<String> mission,
+    List<MissionLine> missionLog,
     List<Pointer> manifest,
     Constraints constraints) {
 
   public static final int MANIFEST_SIZE = 100;
   private static final int MISSION_LINES = 60;
-  private static final String ANSWERED = "Answered request ";
+
   static final Root EMPTY = new Root("", List.of(), List.of(), List.of(), Constraints.NONE);
 
-  /** The artifacts as they would be after a handoff. A key used again replaces its note. */
+  /** The notes as they would be after a handoff. A key used again replaces its note. */
   public List<Note> notesWith(List<Note> added, List<String> retired) {
     Map<String, Note> byKey = new LinkedHashMap<>();
     notes.forEach(note -> byKey.put(note.key(), note));
@@ -35,43 +35,61 @@ public record Root(
     return List.copyOf(byKey.values());
   }
 
-  /** Whether the mission log is as it was, but for more answered requests after the last one. */
-  public boolean hasOnlyAnsweredSince(List<String> earlier) {
-    return mission.equals(earlier)
+  /** The text of each line of the mission log. */
+  public List<String> mission() {
+    return missionLog.stream().map(MissionLine::text).toList();
+  }
+
+  public List<MissionLine.Kind> missionKinds() {
+    return missionLog.stream().map(MissionLine::kind).toList();
+  }
+
+  /** Whether the mission log has gained nothing but answered requests, after one such line. */
+  public boolean hasOnlyAnsweredSince(Memory earlier) {
+    return mission().equals(earlier.mission())
         || Stream.concat(
-                Lists.last(earlier, 1).stream(),
-                mission.stream().filter(line -> !earlier.contains(line)))
-            .allMatch(line -> line.startsWith(ANSWERED));
+                Lists.last(earlier.missionKinds(), 1).stream(),
+                missionLog.stream()
+                    .filter(line -> !earlier.mission().contains(line.text()))
+                    .map(MissionLine::kind))
+            .allMatch(MissionLine.Kind.ANSWERED::equals);
   }
 
   Root after(Entry entry, @Nullable Turn turn) {
     Event event = entry.event();
     if (entry.innermost() instanceof Event.ToolFinished finished) {
-      return new Root(
-          phase, notes, logged(finished.mission()), touched(finished.pointers()), constraints);
+      List<MissionLine> log = logged(MissionLine.Kind.ACTION, finished.mission());
+      return new Root(phase, notes, log, touched(finished.pointers()), constraints);
     }
     if (event instanceof Event.TurnStarted started) {
-      return new Root(started.phase(), notes, mission, manifest, constraints);
+      return new Root(started.phase(), notes, missionLog, manifest, constraints);
     }
     if (event instanceof Event.Folded fold) {
-      String line = "Finished phase " + fold.from() + "; moved to " + fold.to();
+      List<MissionLine> log =
+          logged(
+              MissionLine.Kind.PHASE, "Finished phase " + fold.from() + "; moved to " + fold.to());
       return new Root(
-          fold.to(), notesWith(fold.notes(), fold.retired()), logged(line), manifest, constraints);
+          fold.to(), notesWith(fold.notes(), fold.retired()), log, manifest, constraints);
     }
     if (event instanceof Event.ConstraintsChanged changed) {
-      return new Root(phase, notes, mission, manifest, changed.constraints());
+      return new Root(phase, notes, missionLog, manifest, changed.constraints());
     }
-    // A turn of talk alone is all in the transcript, and a line for it would void the prompt cache.
+    // A turn that called no tool gets no line: the transcript shows all that happened in it.
     if (event instanceof Event.TurnEnded ended && turn != null && turn.tally().usedTools()) {
-      String how = ended.ending() == Event.Ending.ANSWERED ? ANSWERED : "Left unfinished request ";
-      String line = how + turn.number() + ": " + turn.request();
-      return new Root(phase, notes, logged(line), manifest, constraints);
+      String request = "request " + turn.number() + ": " + turn.request();
+      List<MissionLine> log =
+          ended.ending() == Event.Ending.ANSWERED
+              ? logged(MissionLine.Kind.ANSWERED, "Answered " + request)
+              : logged(MissionLine.Kind.UNFINISHED, "Left unfinished " + request);
+      return new Root(phase, notes, log, manifest, constraints);
     }
     return this;
   }
 
-  private List<String> logged(@Nullable String line) {
-    return line == null ? mission : Lists.last(Lists.plus(mission, line), MISSION_LINES);
+  private List<MissionLine> logged(MissionLine.Kind kind, @Nullable String text) {
+    return text == null
+        ? missionLog
+        : Lists.last(Lists.plus(missionLog, new MissionLine(kind, text)), MISSION_LINES);
   }
 
   private List<Pointer> touched(List<Pointer> used) {

@@ -3,7 +3,7 @@ package dev.pleat.thread;
 import java.util.List;
 
 /**
- * What stands for the turns that compaction took out of the prompt.
+ * A summary of the turns that compaction took out of the prompt.
  *
  * @param goal in the user's words, or empty
  * @param constraints the user's words, where there was no room to pin them

@@ -9,15 +9,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Threads as entries, inputs and state, over a store that deals in text. */
+/** Reads and writes a thread's entries, inputs and state. The store beneath holds only text. */
 public final class ThreadLog {
   /** How many entries one read brings. */
   public static final int PAGE = 200;
 
   private static final int SNAPSHOT_EVERY = 40;
 
-  /** Raised with any change to the shape of the state. Other snapshots are passed over. */
-  private static final String SNAPSHOT_FORMAT = "1 ";
+  /** Raise this when the shape of the state changes. A snapshot of another format is ignored. */
+  private static final String SNAPSHOT_FORMAT = "2 ";
 
   private final ThreadStore store;
 
@@ -98,6 +98,9 @@ public final class ThreadLog {
     int format = tree.path("v").asInt();
     if (format > Entry.FORMAT) {
       throw new NewerFormat(format);
+    }
+    if (format == 1) {
+      FormatOne.upgrade(tree);
     }
     return Json.MAPPER.convertValue(tree, Entry.class);
   }

@@ -10,7 +10,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The port to where threads are kept. It deals in text; {@link ThreadLog} gives that text meaning.
+ * The port to where threads are kept. It stores opaque text, which {@link ThreadLog} encodes and
+ * decodes.
  *
  * <p>Every method is atomic, does nothing until subscribed to, and blocks no calling thread. Log
  * positions count from 1. The cost of a call does not grow with the thread's length, except for
@@ -26,7 +27,7 @@ public interface ThreadStore {
   /** An owner's threads, the one most recently posted to first. */
   Uni<Page<ThreadInfo>> list(String owner, int offset, int limit);
 
-  /** Removes everything of a thread, and so fences its writer. */
+  /** Removes everything of a thread, so that its lease holder's next write fails. */
   Uni<Void> delete(String threadId);
 
   /**
@@ -56,7 +57,7 @@ public interface ThreadStore {
    * Gives up the lease and marks the thread as having no work due, unless the inbox holds an id
    * outside {@code seen}: then nothing changes, and the holder must look again.
    *
-   * @return whether the caller is rid of the lease, which is also so if it had been lost
+   * @return true if the caller no longer holds the lease, including when it had been lost
    */
   Uni<Boolean> release(Lease lease, Set<String> seen);
 
@@ -102,7 +103,7 @@ public interface ThreadStore {
    */
   Multi<Hint> hints();
 
-  /** An input waiting in the inbox. */
+  /** An inbox item: one encoded {@link Input}, under its id. */
   record Letter(String id, String body) {}
 
   /** What came of a post. */

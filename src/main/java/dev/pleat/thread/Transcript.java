@@ -9,7 +9,7 @@ import java.util.function.UnaryOperator;
 /**
  * The part of the conversation that is still in the prompt.
  *
- * @param absent what stands for the items that compaction took out
+ * @param absent the text that replaces the items that compaction took out
  */
 public record Transcript(List<Item> items, Summary summary, PromptText absent) {
   static final Transcript EMPTY = new Transcript(List.of(), Summary.NONE, PromptText.NOTHING);

@@ -10,7 +10,7 @@ import dev.pleat.json.Json;
  * @param details shown to the person, never to the model, and given back to the tool on approval
  */
 public record Proposal(String message, JsonNode details) {
-  /** The plainest question. */
+  /** The default question, which only names the tool. */
   public static Proposal toRun(String tool) {
     return new Proposal("Run " + tool + "?", Json.object());
   }

@@ -20,7 +20,7 @@ public interface Tool {
 
   /**
    * Describes, without doing it, what a call that needs approval would do. A refusal here fails the
-   * call without troubling the user.
+   * call, and the user is not asked.
    */
   default Uni<Proposal> propose(Invocation call) {
     return Uni.createFrom().item(Proposal.toRun(spec().name()));

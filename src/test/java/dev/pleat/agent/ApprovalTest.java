@@ -71,6 +71,19 @@ class ApprovalTest {
   }
 
   @Test
+  void eachResultHasAStatus() {
+    model.then(call("look", "{}"), call("look", "{'n':'one'}"), call("refund", "{'n':1}"));
+    thread.say("Refund it.");
+    model.then(call("refund", "{'n':2}"));
+    thread.reject("Too much");
+    thread.send(new Input.Cancel("stop"));
+
+    assertThat(thread.events(Event.ToolFinished.class))
+        .extracting(done -> done.result().handle() + " " + done.result().status())
+        .containsExactlyInAnyOrder("r1 OK", "r2 NOT_RUN", "r3 REJECTED", "r4 NOT_RUN");
+  }
+
+  @Test
   void aResumeMustAnswerEveryOpenRequestAndCannotBeUsedTwice() {
     model.then(call("refund", "{'n':1}"), call("refund", "{'n':2}"));
     thread.say("Refund both.");

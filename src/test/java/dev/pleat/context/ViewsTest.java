@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pleat.json.Json;
 import dev.pleat.testing.Prompts;
 import dev.pleat.testing.Samples;
+import dev.pleat.thread.Result;
 import dev.pleat.tool.Budget;
 import dev.pleat.tool.Outcome;
 import dev.pleat.tool.Traits;
@@ -27,6 +28,7 @@ class ViewsTest {
     return Views.ofResult(
             "r7",
             Outcome.text(text.replace('\'', '"')),
+            Result.Status.OK,
             Traits.READS.keeping(List.of(keep)),
             SHARES)
         .view()

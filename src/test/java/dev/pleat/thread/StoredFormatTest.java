@@ -3,6 +3,7 @@ package dev.pleat.thread;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.pleat.context.Digest;
 import dev.pleat.context.Replay;
 import dev.pleat.json.Json;
@@ -20,6 +21,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
@@ -74,6 +76,35 @@ class StoredFormatTest {
     assertThat(thread.entries(0)).extracting(Json::write).isEqualTo(stored);
     assertThat(thread.entries(0).stream().<Class<?>>map(entry -> entry.event().getClass()))
         .contains(Event.class.getPermittedSubclasses());
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      false | The user rejected this call, said the tool.                                  | OK
+      true  | No such order.                                                               | FAILED
+      true  | The user rejected this call, so it was not run. They said: No.               | REJECTED
+      true  | The user stopped the turn, so this call was not run.                         | NOT_RUN
+      true  | The server restarted while this call ran: outcome unknown. It may have taken | UNKNOWN
+      """)
+  void aResultOfFormatOneGetsItsStatus(boolean failed, String view, Result.Status status)
+      throws IOException {
+    JsonNode entry = Json.read(lines(1, "log.jsonl").get(7), JsonNode.class);
+    entry.withObject("/event/result").put("failed", failed).withObject("/view").put("text", view);
+    restore(List.of(entry.toString()));
+
+    assertThat(thread.events(Event.ToolFinished.class).get(0).result().status()).isEqualTo(status);
+  }
+
+  @Test
+  void theMissionLinesOfFormatOneGetTheirKinds() throws IOException {
+    restore(lines(1, "log.jsonl"));
+
+    assertThat(thread.state().memory().memory().missionKinds())
+        .contains(MissionLine.Kind.ACTION, MissionLine.Kind.PHASE, MissionLine.Kind.ANSWERED)
+        .isEqualTo(thread.state().root().missionKinds());
   }
 
   @Test

@@ -78,7 +78,7 @@ final class Grep {
     return Refusal.invalid("That pattern is too costly to match. Use a plain word, or sql.");
   }
 
-  /** A matcher cannot be interrupted, so the text that it reads keeps the time. */
+  /** A matcher cannot be interrupted, so the deadline is checked as it reads the text. */
   private Matcher matcher(String text) {
     return pattern.matcher(
         new CharSequence() {

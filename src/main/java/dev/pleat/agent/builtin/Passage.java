@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 /**
  * The stretch of a text that holds most of a query's words.
  *
- * @param score the lengths of the words it holds, added up: a longer word says more
+ * @param score the lengths of the words it holds, added up: a longer word is better evidence
  */
 record Passage(String text, int score) {
   private static final Pattern WORD =

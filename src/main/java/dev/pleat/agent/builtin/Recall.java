@@ -26,7 +26,9 @@ public final class Recall implements Builtin {
   static final String NAME = "recall";
   private static final int MOST_HITS = 8;
 
-  /** Their arguments would only find the search itself, or give away a fold's journal entry. */
+  /**
+   * Calls of these are not searched: they would match the query itself, or show a fold's reason.
+   */
   private static final Set<String> UNSEARCHED = Set.of(NAME, Handoff.NAME);
 
   record Arguments(@JsonPropertyDescription("A few exact words, names or numbers") String query) {}

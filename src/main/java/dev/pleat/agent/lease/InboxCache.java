@@ -10,24 +10,22 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jboss.logging.Logger;
 
-/** A run's view of its thread's inbox. It reads the store only when there is reason to. */
+/** The lease holder's copy of a thread's inbox. It is read from the store again only when stale. */
 final class InboxCache {
   private static final Logger LOG = Logger.getLogger(InboxCache.class);
 
   private final ThreadLog log;
   private final String threadId;
-  private final OneAtATime turns;
+  private final OneAtATime appendLock;
   private final Signal cancel = new Signal();
   private final AtomicBoolean stale = new AtomicBoolean(true);
   private volatile List<Input> waiting = List.of();
 
-  /**
-   * Reads take turns with the appends that consume, so that no input comes back once it is gone.
-   */
-  InboxCache(ThreadLog log, String threadId, OneAtATime turns) {
+  /** Reads share the append lock, so that a read cannot bring back an input just consumed. */
+  InboxCache(ThreadLog log, String threadId, OneAtATime appendLock) {
     this.log = log;
     this.threadId = threadId;
-    this.turns = turns;
+    this.appendLock = appendLock;
   }
 
   Signal cancel() {
@@ -36,20 +34,20 @@ final class InboxCache {
 
   Uni<List<Input>> waiting() {
     return stale.get()
-        ? turns.run(this::refresh).map(done -> waiting)
+        ? appendLock.run(this::refresh).map(done -> waiting)
         : Uni.createFrom().item(waiting);
   }
 
   /** Reads again now, so that a cancel reaches the step in progress. */
   void nudge() {
     stale.set(true);
-    turns
+    appendLock
         .run(this::refresh)
         .subscribe()
         .with(done -> {}, failure -> LOG.debug("The next step reads the inbox again", failure));
   }
 
-  /** Call only in an append's turn. */
+  /** Call only while holding the append lock. */
   void consumed(Set<String> ids) {
     set(waiting.stream().filter(input -> !ids.contains(input.id())).toList());
   }

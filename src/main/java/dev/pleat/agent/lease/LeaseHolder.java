@@ -27,9 +27,7 @@ import java.util.function.Consumer;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One tenure of a thread's lease: the only writer of its log, until the thread has nothing to do.
- */
+/** Holds a thread's lease, and is the only writer of its log until the thread has nothing to do. */
 final class LeaseHolder implements Workspace {
   private static final Logger LOG = Logger.getLogger(LeaseHolder.class);
 
@@ -57,7 +55,7 @@ final class LeaseHolder implements Workspace {
     this.inbox = new InboxCache(log, thread.id(), appends);
   }
 
-  /** Works until the thread rests, the lease is lost or the process leaves. Never fails. */
+  /** Works until the thread must wait, the lease is lost or the process shuts down. Never fails. */
   Uni<Void> drive(Loop loop, Duration leaseTime) {
     Cancellable heartbeat =
         Multi.createFrom()
@@ -74,7 +72,7 @@ final class LeaseHolder implements Workspace {
                     Uni.createFrom()
                         .deferred(() -> loop.untilRest(this).chain(this::release))
                         .repeat()
-                        .until(rid -> rid)
+                        .until(released -> released)
                         .collect()
                         .last())
             .map(last -> !leaving());
@@ -111,14 +109,14 @@ final class LeaseHolder implements Workspace {
     return log.store()
         .release(lease, seen.stream().map(Input::id).collect(toSet()))
         .invoke(
-            rid -> {
-              if (!rid) {
+            released -> {
+              if (!released) {
                 nudge();
               }
             });
   }
 
-  /** Hints are lossy, so the inbox is read on each beat too. */
+  /** Notices from other replicas can be lost, so each renewal also reads the inbox again. */
   private void renew(Duration leaseTime) {
     log.store()
         .renew(lease, leaseTime)

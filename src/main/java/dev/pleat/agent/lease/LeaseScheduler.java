@@ -23,7 +23,8 @@ import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides which threads this replica works on: those it is told of, and those that nobody attends.
+ * Decides which threads this replica works on: those that get an input here, and those with work
+ * due and no lease.
  */
 public final class LeaseScheduler {
   private static final Logger LOG = Logger.getLogger(LeaseScheduler.class);
@@ -44,9 +45,7 @@ public final class LeaseScheduler {
   private static final class Slot {
     @Nullable LeaseHolder holder;
 
-    /**
-     * Whether it was woken since its lease was asked for, perhaps too late for the run to notice.
-     */
+    /** Whether an input arrived after the lease was asked for. The holder may have missed it. */
     boolean woken;
   }
 
@@ -132,7 +131,7 @@ public final class LeaseScheduler {
     return slots.size();
   }
 
-  /** Lets each run finish its step, for so long, and hands its thread over. */
+  /** Gives each holder up to {@code grace} to finish its step, then frees its lease. */
   public Uni<Void> drain(Duration grace) {
     synchronized (this) {
       leaving = true;

@@ -93,7 +93,7 @@ public final class Broadcast {
     }
   }
 
-  /** A run never suffers for those who watch it. */
+  /** A watcher's failure must not reach the run. */
   private static void safely(Runnable telling) {
     try {
       telling.run();

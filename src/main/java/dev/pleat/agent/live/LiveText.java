@@ -1,8 +1,6 @@
 package dev.pleat.agent.live;
 
-/**
- * The text of a reply in flight. Each reader takes what it has not had, however far behind it is.
- */
+/** The text of a reply in flight. Each reader asks for the text after its own offset. */
 public final class LiveText {
   private final long position;
   private final StringBuilder text = new StringBuilder();
@@ -11,7 +9,7 @@ public final class LiveText {
     this.position = position;
   }
 
-  /** Where the start of its attempt is logged. */
+  /** The log position of the entry that started this reply. */
   public long position() {
     return position;
   }

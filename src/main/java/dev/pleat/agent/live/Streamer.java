@@ -69,7 +69,7 @@ public final class Streamer {
         : store.buffer(lease, text.position(), unsent);
   }
 
-  /** Nobody can have read the buffer before its first batch. */
+  /** Slows down if nobody reads the buffer. The first batch is too early to tell. */
   private synchronized void flushed(boolean wasRead) {
     pause = ++batches == 1 || wasRead ? BATCH : UNREAD_BATCH;
     flushDue = false;

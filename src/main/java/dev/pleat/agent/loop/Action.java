@@ -58,7 +58,7 @@ record Action(ToolSpec spec, ArgumentCheck check, Traits traits, Builtin.Timing 
     ThreadState state = workspace.state();
     // The time keeps keys apart when a thread is deleted and its id is used again.
     String identity = thread.id() + " " + thread.createdAt() + " " + call.call().handle();
-    // A sub-agent's requests were written by a model.
+    // A sub-agent's requests were written by a model, so they are not the user's words.
     Stream<String> messages =
         workspace.prefix().isEmpty()
             ? state.transcript().requests().stream().map(each -> each.shown().text())

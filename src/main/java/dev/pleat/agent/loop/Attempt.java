@@ -97,7 +97,8 @@ record Attempt(@Nullable Reply reply, @Nullable ModelFailure failure, String par
   }
 
   /**
-   * What has arrived. A piece that comes after the end is dropped, so the log and the screen agree.
+   * What has arrived. Text that arrives after the attempt ended is dropped, so that clients see
+   * what is logged.
    */
   private static final class Progress {
     private final long began = System.nanoTime();

@@ -3,6 +3,7 @@ package dev.pleat.agent.loop;
 import static java.util.Objects.requireNonNull;
 
 import dev.pleat.context.Baselines;
+import dev.pleat.context.Cut;
 import dev.pleat.context.Eviction;
 import dev.pleat.context.Projection;
 import dev.pleat.context.Shrinking;
@@ -37,51 +38,33 @@ final class Compaction {
     this.services = services;
   }
 
-  /** The step that makes room, or none if the prompt fits. */
-  Optional<Uni<Void>> makeRoom(Workspace workspace) {
-    Optional<Baseline> baseline = agent.definition().policy().baseline();
-    if (baseline.isPresent()) {
-      return makeRoomAs(baseline.get(), workspace);
+  Uni<Void> make(Cut cut, Workspace workspace) {
+    if (cut instanceof Cut.Shrink shrink) {
+      return workspace.append(
+          draft -> {
+            shrink(shrink.views(), draft);
+            if (shrink.refreshesMemory()) {
+              agent.refresh(draft);
+            }
+          });
     }
     ThreadState state = workspace.state();
-    List<Item> leaving = Eviction.plan(state, agent.shares());
-    if (!leaving.isEmpty()) {
-      return Optional.of(
-          agent.definition().policy().history() == Policy.History.COMPACT
-              ? summarise(
-                  SummaryRequest.of(state, leaving, agent.shares()),
-                  workspace,
-                  (reply, draft) -> evict(leaving, checked(reply, draft), draft, agent))
-              : workspace.append(draft -> evict(leaving, Optional.empty(), draft, agent)));
+    List<Item> leaving = ((Cut.Evict) cut).leaving();
+    Policy policy = agent.definition().policy();
+    if (policy.baseline().isPresent()) {
+      BiConsumer<Optional<String>, Draft> evict =
+          (prose, draft) ->
+              addMeasured(draft, after -> Baselines.compacted(state, leaving, prose, after));
+      return policy.baseline().get() instanceof Baseline.Prose
+          ? summarise(Baselines.proseRequest(state, leaving), workspace, evict)
+          : workspace.append(draft -> evict.accept(Optional.empty(), draft));
     }
-    Map<String, PromptText> stubs = Shrinking.transientStubs(state.transcript());
-    if (!stubs.isEmpty()) {
-      // No memory changes with these, so the cached start of the prompt is left alone.
-      return Optional.of(workspace.append(draft -> shrink(stubs, draft)));
-    }
-    Map<String, PromptText> views = Shrinking.toFit(state.transcript(), agent.shares());
-    return views.isEmpty()
-        ? Optional.empty()
-        : Optional.of(workspace.append(draft -> shrinkAndRefresh(views, draft, agent)));
-  }
-
-  private Optional<Uni<Void>> makeRoomAs(Baseline baseline, Workspace workspace) {
-    ThreadState state = workspace.state();
-    Map<String, PromptText> masks = Baselines.masks(baseline, state.transcript());
-    if (!masks.isEmpty()) {
-      return Optional.of(workspace.append(draft -> shrink(masks, draft)));
-    }
-    List<Item> leaving = Baselines.leaving(baseline, state);
-    if (leaving.isEmpty()) {
-      return Optional.empty();
-    }
-    BiConsumer<Optional<String>, Draft> evict =
-        (prose, draft) ->
-            addMeasured(draft, after -> Baselines.compacted(state, leaving, prose, after));
-    return Optional.of(
-        baseline instanceof Baseline.Prose
-            ? summarise(Baselines.proseRequest(state, leaving), workspace, evict)
-            : workspace.append(draft -> evict.accept(Optional.empty(), draft)));
+    return policy.history() == Policy.History.COMPACT
+        ? summarise(
+            SummaryRequest.of(state, leaving, agent.shares()),
+            workspace,
+            (reply, draft) -> evict(leaving, checked(reply, draft), draft, agent))
+        : workspace.append(draft -> evict(leaving, Optional.empty(), draft, agent));
   }
 
   /** Makes the prompt as small as it can be, for a provider that found it too large. */
@@ -90,7 +73,8 @@ final class Compaction {
     if (!leaving.isEmpty()) {
       evict(leaving, Optional.empty(), draft, agent);
     }
-    shrinkAndRefresh(Shrinking.hard(draft.state().transcript()), draft, agent);
+    shrink(Shrinking.hard(draft.state().transcript()), draft);
+    agent.refresh(draft);
   }
 
   /**
@@ -164,15 +148,6 @@ final class Compaction {
                 rendered.shown(),
                 total(before),
                 after));
-    agent.refresh(draft);
-  }
-
-  /**
-   * A cleared result may have shown a pin, a gate or a pointer, which memory must now show instead.
-   */
-  private static void shrinkAndRefresh(
-      Map<String, PromptText> views, Draft draft, PreparedAgent agent) {
-    shrink(views, draft);
     agent.refresh(draft);
   }
 

@@ -87,7 +87,8 @@ final class Delegate {
   }
 
   /**
-   * Only what the parent could run now, unasked: delegating gets round no phase, gate or approval.
+   * A sub-agent gets only tools that the parent could run now without approval, so that delegating
+   * cannot bypass a phase, a gate or an approval.
    */
   private Agent child(List<String> wanted, ThreadState state) {
     Map<String, Tool> allowed = new LinkedHashMap<>();

@@ -110,7 +110,7 @@ public final class PreparedAgent {
     return phasePromptFor(state).digest().equals(state.phasePrompt().digest());
   }
 
-  /** Logs the phase's kit if it has changed, and renders the memory block anew. */
+  /** Logs the phase's instructions and tools if they changed, and renders memory again. */
   void refresh(Draft draft) {
     refresh(draft, state -> MemoryBlock.of(state, state.memory().memory().briefings(), shares));
   }
@@ -151,7 +151,7 @@ public final class PreparedAgent {
                 () -> "Unknown tool %s. The tools here are: %s.".formatted(call.tool(), here)));
   }
 
-  /** Nothing is known to be safe about a tool that the agent does not have. */
+  /** An unknown tool is treated as unrepeatable, which is the safe assumption. */
   Traits traitsOf(LoggedToolCall call) {
     Action action = actions.get(call.tool());
     return action == null ? Traits.WRITES : action.traits();

@@ -16,8 +16,8 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /**
- * A sub-agent's place. Its log is kept inside its parent's, entry by entry, so it needs no lease,
- * and it is streamed, audited and deleted with the thread.
+ * Where a sub-agent's loop works. Its log is kept inside its parent's, entry by entry, so it needs
+ * no lease, and it is streamed, audited and deleted with the thread.
  */
 final class SubAgentWorkspace implements Workspace {
   private final Workspace parent;
@@ -64,7 +64,7 @@ final class SubAgentWorkspace implements Workspace {
             outer.add(new Event.Delegated(handle, renumbered(entry, outer.state())));
             note(entry.event());
           }
-          // If the parent's write fails, its run is over, and this state goes with it.
+          // Safe before the write: if that fails, the lease is given up and this is dropped.
           state = inner.state();
         });
   }
@@ -122,7 +122,7 @@ final class SubAgentWorkspace implements Workspace {
     return parent.cancel();
   }
 
-  /** To its parent it is one tool call, which is left to finish. */
+  /** A shutdown does not stop a sub-agent: to its parent it is one tool call in progress. */
   @Override
   public boolean leaving() {
     return false;

@@ -12,6 +12,7 @@ import dev.pleat.thread.Batch;
 import dev.pleat.thread.Draft;
 import dev.pleat.thread.Event;
 import dev.pleat.thread.LoggedToolCall;
+import dev.pleat.thread.Result;
 import dev.pleat.thread.ThreadState;
 import dev.pleat.tool.Agent;
 import dev.pleat.tool.Outcome;
@@ -79,7 +80,7 @@ final class ToolCalls {
     for (Batch.Pending pending : calls) {
       LoggedToolCall call = pending.call();
       if (pending.stage() == Batch.Stage.REJECTED) {
-        ToolResults.record(draft, agent, call, rejection(pending), true);
+        ToolResults.record(draft, agent, call, rejection(pending));
         continue;
       }
       try {
@@ -89,16 +90,18 @@ final class ToolCalls {
                 .orElseThrow(() -> agent.notOffered(call, draft.state()));
         checked.add(new Checked(pending, action, action.check().of(call)));
       } catch (Refusal refusal) {
-        ToolResults.record(draft, agent, call, Outcome.failure(refusal.getMessage()), false);
+        ToolResults.record(draft, agent, call, Builtin.Done.notRun(refusal.getMessage()));
       }
     }
     return checked;
   }
 
-  private static Outcome rejection(Batch.Pending pending) {
+  private static Builtin.Done rejection(Batch.Pending pending) {
     String comment = pending.comment() == null ? "" : " They said: " + pending.comment();
-    return Outcome.failure("The user rejected this call, so it was not run." + comment)
-        .summarised("rejected by the user." + comment);
+    Outcome outcome =
+        Outcome.failure("The user rejected this call, so it was not run." + comment)
+            .summarised("rejected by the user." + comment);
+    return new Builtin.Done(outcome, Result.Status.REJECTED, null);
   }
 
   /** Each call is logged as started before it runs, and its result as soon as it has one. */
@@ -130,12 +133,11 @@ final class ToolCalls {
     Action action = checked.action();
     Uni<Builtin.Done> work =
         Worker.start(() -> action.body().run(checked.pending(), checked.arguments(), workspace));
-    Function<Outcome, Builtin.Done> instead = Builtin.Done::with;
-    // A sub-agent has limits of its own, and ends itself in good order on a cancel.
+
+    // A sub-agent needs no timeout here: it has its own limits, and handles a cancel itself.
     return action.spec().name().equals(Agent.DELEGATE)
-        ? work.onFailure(Refusal.class)
-            .recoverWithItem(failure -> instead.apply(failure(checked, failure)))
-        : guarded(work, checked, action.traits(), workspace, instead);
+        ? work.onFailure(Refusal.class).recoverWithItem(failure -> failure(checked, failure))
+        : guarded(work, checked, action.traits(), workspace, Function.identity());
   }
 
   /** Turns a timeout, a cancel or a failure into a result that the model can read. */
@@ -144,7 +146,7 @@ final class ToolCalls {
       Checked checked,
       Traits traits,
       Workspace workspace,
-      Function<Outcome, T> instead) {
+      Function<Builtin.Done, T> instead) {
     String late =
         "The time limit of " + traits.timeout().toMillis() / 1000.0 + " seconds ran out (timeout)";
     Uni<T> bounded =
@@ -163,20 +165,20 @@ final class ToolCalls {
             () -> instead.apply(ToolResults.interrupted("The user stopped the turn", traits)));
   }
 
-  private static Outcome failure(Checked checked, Throwable failure) {
+  private static Builtin.Done failure(Checked checked, Throwable failure) {
     if (failure instanceof Refusal refusal) {
-      return Outcome.failure(refusal.getMessage());
+      return Builtin.Done.with(Outcome.failure(refusal.getMessage()));
     }
     LOG.errorf(failure, "The tool %s failed", checked.call().tool());
     String what = requireNonNullElse(failure.getMessage(), failure.getClass().getSimpleName());
-    return Outcome.failure(
-        checked.call().tool() + " failed with an error: " + Excerpt.of(what, 300));
+    return Builtin.Done.with(
+        Outcome.failure(checked.call().tool() + " failed with an error: " + Excerpt.of(what, 300)));
   }
 
   private void finish(LoggedToolCall call, Builtin.Done done, Draft draft) {
-    ToolResults.record(draft, agent, call, done.outcome(), true);
+    ToolResults.record(draft, agent, call, done);
     if (done.effect() instanceof Event.Folded fold) {
-      // Only more handoffs can be left, and a batch folds once.
+      // A batch folds once. Any call still pending is a second handoff.
       for (Batch.Pending later : draft.state().activeTurn().batch().pending()) {
         ToolResults.abandon(draft, agent, later, "The phase had already changed");
       }
@@ -194,8 +196,8 @@ final class ToolCalls {
   }
 
   /**
-   * Asks about all the calls at once. One whose tool refuses to propose it fails without troubling
-   * anyone.
+   * Asks a person about all the calls at once. A call whose tool refuses to describe it fails, and
+   * nobody is asked about it.
    */
   private Uni<Void> ask(List<Batch.Pending> calls, Workspace workspace) {
     List<Checked> askable = new ArrayList<>();
@@ -222,7 +224,7 @@ final class ToolCalls {
   private Uni<Void> propose(Checked checked, Workspace workspace, List<Event.Question> questions) {
     LoggedToolCall call = checked.call();
     Tool tool = requireNonNull(agent.definition().tools().get(call.tool()));
-    Uni<Optional<Outcome>> refused =
+    Uni<Optional<Builtin.Done>> refused =
         Worker.start(
                 () ->
                     tool.propose(
@@ -246,7 +248,9 @@ final class ToolCalls {
               }
               questions.removeIf(question -> question.handle().equals(call.handle()));
               return workspace.append(
-                  draft -> ToolResults.record(draft, agent, call, outcome.get(), false));
+                  draft ->
+                      ToolResults.record(
+                          draft, agent, call, Builtin.Done.notRun(outcome.get().outcome().text())));
             });
   }
 

@@ -2,6 +2,7 @@ package dev.pleat.agent.loop;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pleat.agent.builtin.Builtin;
 import dev.pleat.context.Digest;
 import dev.pleat.context.Tokens;
 import dev.pleat.context.Views;
@@ -11,6 +12,7 @@ import dev.pleat.thread.Draft;
 import dev.pleat.thread.Event;
 import dev.pleat.thread.LoggedToolCall;
 import dev.pleat.thread.Pointer;
+import dev.pleat.thread.Result;
 import dev.pleat.tool.Outcome;
 import dev.pleat.tool.Traits;
 import java.time.Instant;
@@ -23,15 +25,10 @@ final class ToolResults {
 
   private ToolResults() {}
 
-  /**
-   * Logs a call's result.
-   *
-   * @param noteworthy whether the tool was started or a person turned it down, and not just
-   *     miscalled
-   */
-  static void record(
-      Draft draft, PreparedAgent agent, LoggedToolCall call, Outcome outcome, boolean noteworthy) {
+  static void record(Draft draft, PreparedAgent agent, LoggedToolCall call, Builtin.Done done) {
     Traits traits = agent.traitsOf(call);
+    Outcome outcome = done.outcome();
+    boolean inMissionLog = !traits.repeatable() && done.status() != Result.Status.NOT_RUN;
     String text = outcome.text();
     List<Pointer> pointers =
         outcome.pointers().stream()
@@ -41,22 +38,24 @@ final class ToolResults {
     draft.add(
         new Event.ToolFinished(
             call.tool(),
-            Views.ofResult(call.handle(), outcome, traits, agent.shares()),
+            Views.ofResult(call.handle(), outcome, done.status(), traits, agent.shares()),
             Tokens.estimate(text),
             Digest.of(text),
             !outcome.failed() && agent.isGate(call.tool()),
             pointers,
-            noteworthy && !traits.repeatable() ? missionLine(call, outcome) : null));
+            inMissionLog ? missionLine(call, outcome) : null));
   }
 
   /** What the model is told of a call that was started and never came back. */
-  static Outcome interrupted(String cause, Traits traits) {
-    return traits.repeatable()
-        ? Outcome.failure(cause + " before this call finished.")
-        : Outcome.failure(
-                cause
-                    + " while this call ran: outcome unknown. It may have taken effect, so check before you repeat it.")
-            .summarised("outcome unknown");
+  static Builtin.Done interrupted(String cause, Traits traits) {
+    if (traits.repeatable()) {
+      return Builtin.Done.with(Outcome.failure(cause + " before this call finished."));
+    }
+    String text =
+        cause
+            + " while this call ran: outcome unknown. It may have taken effect, so check before you repeat it.";
+    return new Builtin.Done(
+        Outcome.failure(text).summarised("outcome unknown"), Result.Status.UNKNOWN, null);
   }
 
   /** Gives a result to a call that will not get one from its tool. */
@@ -66,11 +65,11 @@ final class ToolResults {
       Event ended = Endings.failed("interrupted", cause + ".");
       draft.add(new Event.Delegated(call.handle(), draft.state().next(ended, Instant.now())));
     }
-    Outcome outcome =
+    Builtin.Done done =
         pending.running()
             ? interrupted(cause, agent.traitsOf(call))
-            : Outcome.failure(cause + ", so this call was not run.");
-    record(draft, agent, call, outcome, pending.running());
+            : Builtin.Done.notRun(cause + ", so this call was not run.");
+    record(draft, agent, call, done);
   }
 
   /** Ends a turn early, leaving no call without a result. */

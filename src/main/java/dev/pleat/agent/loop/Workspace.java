@@ -9,16 +9,14 @@ import io.smallrye.mutiny.Uni;
 import java.util.List;
 import java.util.function.Consumer;
 
-/**
- * Where a loop works: a thread whose lease this process holds, or a sub-agent's place within one.
- */
+/** Where a loop works: a thread whose lease this process holds, or a sub-agent's log inside one. */
 public interface Workspace {
   ThreadInfo thread();
 
   /** The state after the last append. */
   ThreadState state();
 
-  /** Goes before every handle and message id made here. */
+  /** The prefix of every handle and message id made here. It is empty except in a sub-agent. */
   String prefix();
 
   /** The inputs that wait, oldest first. */

@@ -1,0 +1,67 @@
+package dev.pleat.agent.loop;
+
+import dev.pleat.context.Cut;
+import dev.pleat.thread.Event;
+import dev.pleat.thread.Input;
+import dev.pleat.thread.ThreadState;
+import dev.pleat.thread.Turn;
+import java.util.List;
+import java.util.Optional;
+
+/** What the loop does next. {@link #of} chooses it, with no I/O. */
+sealed interface NextStep {
+  /** Closes a model call or a tool that another process left open. */
+  record Recover() implements NextStep {}
+
+  record TakeInput(Input input) implements NextStep {}
+
+  /** Takes the open batch of tool calls one stage further. */
+  record AdvanceBatch() implements NextStep {}
+
+  record EndTurn(Event.TurnEnded ending) implements NextStep {}
+
+  /** Logs the agent's instructions and tools, which differ from those last logged. */
+  record Equip() implements NextStep {}
+
+  record MakeRoom(Cut cut) implements NextStep {}
+
+  record CallModel() implements NextStep {}
+
+  /** The first step that applies, or none if the thread must wait for an input. */
+  static Optional<NextStep> of(
+      ThreadState state, List<Input> inbox, PreparedAgent agent, Limits limits) {
+    Turn turn = state.turn();
+    // A message waits for the turn before it to end. Any other input is taken between two steps.
+    Optional<NextStep> input =
+        inbox.stream()
+            .filter(each -> turn == null || !(each instanceof Input.Say))
+            .findFirst()
+            .map(TakeInput::new);
+    if (turn == null || turn.awaitsApproval()) {
+      return input;
+    }
+    // Each step ends what it begins, so anything still open was left by another process.
+    if (turn.midStep()) {
+      return Optional.of(new Recover());
+    }
+    return Optional.of(input.orElseGet(() -> work(state, agent, limits)));
+  }
+
+  private static NextStep work(ThreadState state, PreparedAgent agent, Limits limits) {
+    Turn turn = state.activeTurn();
+    if (!turn.batch().pending().isEmpty()) {
+      return new AdvanceBatch();
+    }
+    Optional<Event.TurnEnded> limit =
+        Endings.pastLimit(turn, agent.definition().policy().maxSteps(), limits.turnTokens());
+    if (limit.isPresent()) {
+      return new EndTurn(limit.get());
+    }
+    if (!agent.equips(state)) {
+      return new Equip();
+    }
+    return Cut.plan(state, agent.definition().policy(), agent.shares())
+        .<NextStep>map(MakeRoom::new)
+        .orElseGet(CallModel::new);
+  }
+}
