@@ -2,7 +2,7 @@
 declare namespace Api {
   type Page<T> = { items: T[]; total: number };
   type Auth = { mode: "none" | "key" | "jwt" };
-  type Server = { version: string; model: string; playbook: boolean; demo: boolean };
+  type Server = { version: string; model?: string; playbook: boolean; demo: boolean; consoleModules: string[] };
   type Pointer = { id: string; name: string };
   type Thread = { id: string; agent: string; title: string; createdAt: string };
 

@@ -1,5 +1,21 @@
 package dev.pleat;
 
+import java.nio.file.Path;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import java.io.IOException;
+import dev.pleat.app.cli.Serve;
+import dev.pleat.app.cli.Remote;
+import java.util.stream.Stream;
+import dev.pleat.app.cli.Failure;
+import java.util.Set;
+import dev.pleat.app.StartupProblem;
+import io.quarkus.runtime.StartupEvent;
+import dev.pleat.context.Tokens;
+import io.quarkus.runtime.Startup;
+import java.nio.file.Files;
+import jakarta.enterprise.event.Observes;
+import java.util.regex.Pattern;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -38,11 +54,15 @@ class ArchitectureTest {
           Map.entry("provider", "model"),
           Map.entry("connector", "tool thread model"),
           Map.entry("api", "route knowledge agent context tool thread model"),
-          Map.entry("marketing", "route sql tool thread model"),
+          Map.entry("pack", "route tool model"), Map.entry("marketing", "pack route sql tool thread model"),
           Map.entry("eval", "agent context tool thread model"));
 
-  @Test
-  void eachPackageImportsOnlyWhatItMay() {
+  /** What any pack may use beyond its packages above. */
+  private static final Set<Class<?>> OFFERED_TO_PACKS = Set.of(StartupProblem.class, Serve.class, Remote.class, Failure.class, Tokens.class);
+
+  private static final Pattern MARKETING_WORDS = Pattern.compile("(?i)marketing|marketer|(?<![a-z])shop|campaign|outbox|launchpad|(?<![a-z])compass|journey|opportunit|send_test|[\"']/r[/\"']|/v1/(segments|templates|imports|customers|brand)");
+
+  @Test void eachPackageImportsOnlyWhatItMay() {
     List<String> wrong = new ArrayList<>();
     for (var type : SOURCE) {
       String from = topPackage(type.getPackageName());
@@ -54,7 +74,8 @@ class ArchitectureTest {
           List.of(String.join(" ", from, ANYONE_MAY_IMPORT, MAY_IMPORT.get(from)).split(" "));
       for (var dependency : type.getDirectDependenciesFromSelf()) {
         String target = dependency.getTargetClass().getPackageName();
-        if (target.startsWith("dev.pleat.") && !allowed.contains(topPackage(target))) {
+        boolean offered = from.equals("marketing") && OFFERED_TO_PACKS.stream().anyMatch(dependency.getTargetClass()::isEquivalentTo);
+ if (target.startsWith("dev.pleat.") && !offered && !allowed.contains(topPackage(target))) {
           wrong.add(dependency.getDescription());
         }
       }
@@ -63,7 +84,32 @@ class ArchitectureTest {
   }
 
   @Test
-  void everyPackageIsNullMarked() {
+  void nothingOutsideMarketingDependsOnIt() {
+    noClasses().that().resideOutsideOfPackage("dev.pleat.marketing..").should().dependOnClassesThat().resideInAPackage("dev.pleat.marketing..").check(SOURCE);
+  }
+
+  @Test
+  void marketingStartsNothingByItself() {
+    noClasses().that().resideInAPackage("dev.pleat.marketing..").should().dependOnClassesThat().belongToAnyOf(Startup.class, StartupEvent.class, Observes.class).check(SOURCE);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"src/main/java", "src/main/resources/META-INF/resources", "src/main/types"})
+  void noSourceOutsideMarketingNamesIt(String folder) throws IOException {
+    List<String> lines = new ArrayList<>();
+    try (Stream<Path> files = Files.walk(Path.of(folder))) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        if (!file.toString().contains("marketing")) {
+          Files.readAllLines(file).forEach(line -> lines.add(file + ": " + line));
+        }
+      }
+    }
+    assertThat(lines).isNotEmpty();
+    assertThat(lines.stream().filter(MARKETING_WORDS.asPredicate()))
+        .allMatch(line -> line.endsWith("DEFAULT = \"marketing\";"));
+  }
+
+  @Test void everyPackageIsNullMarked() {
     assertThat(SOURCE.stream().map(type -> type.getPackage()).distinct())
         .isNotEmpty()
         .allMatch(each -> each.isAnnotatedWith(NullMarked.class), "has @NullMarked");

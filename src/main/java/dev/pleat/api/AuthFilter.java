@@ -10,6 +10,7 @@ import dev.pleat.api.auth.SignIn;
 import dev.pleat.api.auth.Sites;
 import dev.pleat.api.auth.Tickets;
 import dev.pleat.api.auth.User;
+import dev.pleat.route.Access;
 import dev.pleat.tool.Refusal;
 import io.vertx.core.Future;
 import io.vertx.core.Handler;
@@ -17,49 +18,40 @@ import io.vertx.core.MultiMap;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.net.HostAndPort;
 import io.vertx.ext.web.RoutingContext;
-import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jboss.logging.Logger;
 
 /**
- * Stands before every route and socket: checks the site that a request comes from, then the user,
+ * Runs before every route and socket: checks the site that a request comes from, then the user,
  * then the role. No body is read before that.
+ *
+ * @param metricsKey opens the metrics and nothing else
+ * @param packRoutes the route table of each pack that is on
  */
-public final class AuthFilter implements Handler<RoutingContext> {
+public record AuthFilter(
+    Sites sites,
+    SignIn signIn,
+    Tickets tickets,
+    Optional<SignIn.SharedKey> metricsKey,
+    List<Map<Access, List<String>>> packRoutes)
+    implements Handler<RoutingContext> {
   private static final Logger LOG = Logger.getLogger(AuthFilter.class);
   private static final Pattern BEARER = Pattern.compile("(?i)Bearer +(.+)");
-  private static final Duration LONGEST_REFUSED_BODY = Duration.ofSeconds(10);
-
-  private final Sites sites;
-  private final SignIn signIn;
-  private final Tickets tickets;
-  private final Optional<SignIn.SharedKey> metricsKey;
-
-  /**
-   * Sets the rules.
-   *
-   * @param metricsKey opens the metrics and nothing else
-   */
-  public AuthFilter(
-      Sites sites, SignIn signIn, Tickets tickets, Optional<SignIn.SharedKey> metricsKey) {
-    this.sites = sites;
-    this.signIn = signIn;
-    this.tickets = tickets;
-    this.metricsKey = metricsKey;
-  }
 
   @Override
   public void handle(RoutingContext context) {
     HttpServerRequest request = context.request();
-    Route route = new Route(request.method().name(), context.normalizedPath());
+    Route route = Route.of(request.method().name(), context.normalizedPath(), packRoutes);
     String origin = request.getHeader("Origin");
     boolean listed = origin != null && sites.isListed(origin);
     context.addHeadersEndHandler(end -> decorate(context, listed));
     if (listed && route.method().equals("OPTIONS")) {
       preflight(context);
-    } else if (route.isForAnyone()) {
+    } else if (route.access() == Access.PUBLIC) {
       context.next();
     } else {
       Future.succeededFuture(route)
@@ -125,33 +117,16 @@ public final class AuthFilter implements Handler<RoutingContext> {
     String detail = String.valueOf(failure.getMessage());
     if (failure instanceof NotSignedIn) {
       context.response().putHeader("WWW-Authenticate", "Bearer");
-      answer(context, 401, detail);
+      Problems.send(context, 401, detail);
     } else if (failure instanceof Refusal) {
-      answer(context, 403, detail);
+      Problems.send(context, 403, detail);
     } else if (failure instanceof IssuerKeys.Unreachable) {
-      answer(context, 503, detail);
+      Problems.send(context, 503, detail);
     } else if (failure instanceof IllegalArgumentException) {
-      answer(context, 400, "The request's address is not well formed.");
+      Problems.send(context, 400, "The request's address is not well formed.");
     } else {
       LOG.error("A request could not be checked", failure);
-      answer(context, 500, "The request failed; the server's log has the details.");
+      Problems.send(context, 500, "The request failed; the server's log has the details.");
     }
-  }
-
-  /** Most clients read no answer until they have sent their body, so it is let in and dropped. */
-  private static void answer(RoutingContext context, int status, String detail) {
-    HttpServerRequest request = context.request();
-    if (!request.isEnded()) {
-      long timer =
-          context
-              .vertx()
-              .setTimer(LONGEST_REFUSED_BODY.toMillis(), late -> request.connection().close());
-      request.endHandler(end -> context.vertx().cancelTimer(timer)).resume();
-    }
-    context
-        .response()
-        .setStatusCode(status)
-        .putHeader("Content-Type", Problems.MEDIA_TYPE)
-        .end(Problems.body(status, detail));
   }
 }

@@ -27,14 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The caller's documents. */
 @Path("/v1/documents")
-public class DocumentRoutes {
-  private final Documents documents;
-  private final Caller caller;
-
-  DocumentRoutes(Documents documents, Caller caller) {
-    this.documents = documents;
-    this.caller = caller;
-  }
+public record DocumentRoutes(Documents documents, Caller caller) {
 
   /** The newest first; or with {@code q}, what {@code search_documents} would find. */
   @GET

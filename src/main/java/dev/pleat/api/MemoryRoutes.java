@@ -33,20 +33,10 @@ import org.jspecify.annotations.Nullable;
 
 /** What a thread remembers, and the user's own control of its constraints. */
 @Path("/v1/threads/{id}")
-public class MemoryRoutes {
+public record MemoryRoutes(Engine engine, Threads threads, Caller caller) {
   private static final int MOST_CONSTRAINT_CHARS = 20_000;
   private static final Duration LOOK_EVERY = Duration.ofMillis(40);
   private static final int MOST_LOOKS = 50;
-
-  private final Engine engine;
-  private final Threads threads;
-  private final Caller caller;
-
-  MemoryRoutes(Engine engine, Threads threads, Caller caller) {
-    this.engine = engine;
-    this.threads = threads;
-    this.caller = caller;
-  }
 
   /** The three tiers as they stand now, with the constraints and the summary. */
   @GET

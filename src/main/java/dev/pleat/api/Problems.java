@@ -6,14 +6,18 @@ import dev.pleat.json.Json;
 import dev.pleat.text.Excerpt;
 import dev.pleat.thread.ThreadLog;
 import dev.pleat.tool.Refusal;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.WebApplicationException;
 import jakarta.ws.rs.core.Response;
+import java.time.Duration;
 import org.jboss.logging.Logger;
 import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
 
 /** Turns every failure of a route into RFC 9457 problem details. */
-class Problems {
-  static final String MEDIA_TYPE = "application/problem+json";
+public class Problems {
+  private static final Duration LONGEST_REFUSED_BODY = Duration.ofSeconds(10);
+  private static final String MEDIA_TYPE = "application/problem+json";
   private static final Logger LOG = Logger.getLogger(Problems.class);
 
   @ServerExceptionMapper
@@ -69,8 +73,27 @@ class Problems {
     return problem(500, "The request failed; the server's log has the details.");
   }
 
-  /** The text of a problem document. */
-  static String body(int status, String detail) {
+  /**
+   * Refuses a request from a filter. Its body is read and dropped, because most clients read no
+   * answer until they have sent it all.
+   */
+  public static void send(RoutingContext context, int status, String detail) {
+    HttpServerRequest request = context.request();
+    if (!request.isEnded()) {
+      long timer =
+          context
+              .vertx()
+              .setTimer(LONGEST_REFUSED_BODY.toMillis(), late -> request.connection().close());
+      request.endHandler(end -> context.vertx().cancelTimer(timer)).resume();
+    }
+    context
+        .response()
+        .setStatusCode(status)
+        .putHeader("Content-Type", MEDIA_TYPE)
+        .end(body(status, detail));
+  }
+
+  private static String body(int status, String detail) {
     Response.Status known = Response.Status.fromStatusCode(status);
     return Json.object()
         .put("type", "about:blank")

@@ -20,7 +20,7 @@ import java.util.Optional;
 public class ResourceRoutes {
   private final List<Resources> sources;
 
-  ResourceRoutes(@All List<Toolbox> toolboxes) {
+  ResourceRoutes( List<Toolbox> toolboxes) {
     this.sources = toolboxes.stream().flatMap(toolbox -> toolbox.resources().stream()).toList();
   }
 

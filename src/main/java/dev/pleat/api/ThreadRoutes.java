@@ -21,16 +21,7 @@ import jakarta.ws.rs.PathParam;
 
 /** A user's threads. */
 @Path("/v1/threads")
-public class ThreadRoutes {
-  private final Engine engine;
-  private final Threads threads;
-  private final Caller caller;
-
-  ThreadRoutes(Engine engine, Threads threads, Caller caller) {
-    this.engine = engine;
-    this.threads = threads;
-    this.caller = caller;
-  }
+public record ThreadRoutes(Engine engine, Threads threads, Caller caller) {
 
   @GET
   public Uni<Page<ThreadInfo>> list(@BeanParam Paging paging) {

@@ -4,6 +4,8 @@ import dev.pleat.connector.agentfile.AgentFile;
 import dev.pleat.connector.agentfile.AgentReader;
 import dev.pleat.connector.agentfile.Connections;
 import dev.pleat.connector.config.AgentFileError;
+import dev.pleat.pack.Pack;
+import dev.pleat.pack.Packs;
 import dev.pleat.tool.Agents;
 import dev.pleat.tool.Toolbox;
 import io.quarkus.arc.All;
@@ -13,16 +15,14 @@ import jakarta.enterprise.inject.Disposes;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
 
-/** Reads the bundled agent files and the operator's own, once, at start-up. */
+/** Reads the packs' agent files and the operator's own, once, at start-up. */
 class AgentWiring {
-  private static final List<String> BUNDLED =
-      List.of("agents/launchpad.yaml", "agents/compass.yaml");
 
-  @Produces
   @Singleton
   Connections connections(Vertx vertx) {
     return new Connections(vertx, System.getenv());
@@ -32,19 +32,27 @@ class AgentWiring {
     connections.close();
   }
 
-  @Produces
   @Singleton
   @Startup
   Agents agents(
-      @All List<Toolbox> toolboxes,
+      List<Toolbox> toolboxes,
+      Packs packs,
       Connections connections,
       AuthSettings auth,
       @ConfigProperty(name = "pleat.agents-dir") Optional<Path> folder) {
+    Packs packs = wiring.packs();
+    List<Toolbox> offered = new ArrayList<>(toolboxes);
+    wiring.services().forEach(services -> offered.addAll(services.toolboxes()));
     try {
-      List<AgentFile> bundled = BUNDLED.stream().map(AgentFile::bundled).toList();
+      List<AgentFile> bundled =
+          packs.collect(Pack::agentFiles).stream().map(AgentFile::bundled).toList();
       List<AgentFile> own = folder.map(AgentFile::allIn).orElse(List.of());
-      Agents agents = new AgentReader(toolboxes, connections).readAll(bundled, own);
-      return GuardedTools.of(auth).guard(agents);
+      if (bundled.isEmpty() && own.isEmpty()) {
+        throw new StartupProblem(
+            "There is no agent to run. Set PLEAT_AGENTS_DIR to a folder of agent files, such as examples/support/agents, or name a pack in PLEAT_PACKS.");
+      }
+            Agents agents = new AgentReader(toolboxes, connections).readAll(bundled, own);
+      return GuardedTools.of(auth, packs).guard(agents);
     } catch (AgentFileError mistake) {
       throw new StartupProblem(mistake.getMessage());
     }

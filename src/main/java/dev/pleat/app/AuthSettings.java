@@ -4,7 +4,6 @@ import io.smallrye.config.ConfigMapping;
 import io.smallrye.config.WithDefault;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /** Who may use the server. */
 @ConfigMapping(prefix = "pleat")
@@ -40,9 +39,11 @@ public interface AuthSettings {
     @WithDefault("approver")
     String approverRole();
 
-    /** Tools that wait for an approver's consent. {@code *} keeps every approval for approvers. */
-    @WithDefault("launch_campaign")
-    Set<String> guardedTools();
+    /**
+     * Tools that wait for an approver's consent. {@code *} keeps every approval for approvers.
+     * Without it, the packs choose.
+     */
+    Optional<List<String>> guardedTools();
 
     /** Signs socket tickets. Without it, one is made and kept in the SQL database. */
     Optional<String> ticketSecret();

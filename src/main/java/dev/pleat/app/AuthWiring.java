@@ -8,11 +8,12 @@ import dev.pleat.api.auth.Role;
 import dev.pleat.api.auth.SignIn;
 import dev.pleat.api.auth.Sites;
 import dev.pleat.api.auth.Tickets;
+import dev.pleat.pack.Pack;
+import dev.pleat.pack.Packs;
 import dev.pleat.sql.Database;
 import dev.pleat.sql.Migrations;
 import io.quarkus.vertx.http.runtime.filters.Filters;
 import jakarta.enterprise.event.Observes;
-import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
@@ -28,7 +29,6 @@ import org.eclipse.microprofile.config.Config;
 class AuthWiring {
   private static final int BEFORE_OTHER_FILTERS = 1_000;
 
-  @Produces
   @Singleton
   SignIn signIn(AuthSettings settings, Config config, Clock clock) {
     Optional<String> key = key(settings.apiKey());
@@ -52,7 +52,6 @@ class AuthWiring {
   }
 
   /** Tickets are signed with the shared key, if there is one, so that changing it ends them too. */
-  @Produces
   @Singleton
   Tickets tickets(AuthSettings settings, Database database, Clock clock) {
     String secret =
@@ -63,15 +62,25 @@ class AuthWiring {
     return new Tickets(secret, clock);
   }
 
-  @Produces
   @Singleton
-  Approvals approvals(Engine engine, AuthSettings settings) {
-    return new Approvals(engine.log(), GuardedTools.of(settings)::needsRoleToApprove);
+  Approvals approvals(Engine engine, AuthSettings settings, Packs packs) {
+    return new Approvals(engine.log(), GuardedTools.of(settings, packs)::needsRoleToApprove);
   }
 
-  void install(@Observes Filters filters, AuthSettings settings, SignIn signIn, Tickets tickets) {
+  void install(
+      @Observes Filters filters,
+      AuthSettings settings,
+      SignIn signIn,
+      Tickets tickets,
+      Packs packs) {
     Optional<SignIn.SharedKey> metricsKey = key(settings.metricsKey()).map(SignIn.SharedKey::new);
-    AuthFilter filter = new AuthFilter(sites(settings, signIn), signIn, tickets, metricsKey);
+    AuthFilter filter =
+        new AuthFilter(
+            sites(settings, signIn),
+            signIn,
+            tickets,
+            metricsKey,
+            packs.on().stream().map(Pack::routes).toList());
     filters.register(filter, BEFORE_OTHER_FILTERS);
   }
 
@@ -86,7 +95,7 @@ class AuthWiring {
   private static Issuer.Terms terms(String issuer, AuthSettings.Jwt jwt) {
     if (!jwt.jwksUrl().orElse(issuer).matches("https?://\\S+")) {
       throw new StartupProblem(
-          "PLEAT_JWT_ISSUER, or else PLEAT_JWT_JWKS_URL, must be an address such as https://login.example/realms/shop.");
+          "PLEAT_JWT_ISSUER, or else PLEAT_JWT_JWKS_URL, must be an address such as https://login.example/realms/main.");
     }
     Map<Role, String> names =
         Map.of(Role.IMPORTER, jwt.importerRole(), Role.APPROVER, jwt.approverRole());
@@ -106,7 +115,7 @@ class AuthWiring {
     }
   }
 
-  /** The first replica to start chooses it. */
+  /** The first replica to start makes the secret, and the others read it. */
   private static String storedSecret(Database database) {
     Migrations.apply(database, "auth", List.of("1-auth.sql"));
     return database.write(

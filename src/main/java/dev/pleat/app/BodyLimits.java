@@ -2,24 +2,25 @@ package dev.pleat.app;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pleat.json.Json;
+import dev.pleat.pack.Packs;
 import io.quarkus.vertx.http.runtime.VertxHttpRecorder;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.event.Observes;
 
 /**
- * Keeps request bodies small on every route but the imports. The server's own limit is set for
- * those, which go to disk; the others are read into memory.
+ * Keeps request bodies small, because they are read into memory. A pack may exempt routes that
+ * stream to disk, and only the server's own, much higher limit applies to those.
  */
 class BodyLimits {
   private static final long LIMIT = 10L << 20;
 
-  void install(@Observes Router router) {
-    router.route().order(0).handler(BodyLimits::check);
+  void install(@Observes Router router, Packs packs) {
+    router.route().order(0).handler(context -> check(context, packs));
   }
 
-  private static void check(RoutingContext context) {
-    if (context.normalizedPath().startsWith("/v1/imports/")) {
+  private static void check(RoutingContext context, Packs packs) {
+    if (packs.on().stream().anyMatch(pack -> pack.takesLargeBody(context.normalizedPath()))) {
       context.next();
       return;
     }

@@ -4,14 +4,15 @@ import dev.pleat.agent.Engine;
 import dev.pleat.agent.loop.Limits;
 import dev.pleat.agent.loop.PricedModel;
 import dev.pleat.api.ServerInfo;
+import dev.pleat.pack.Packs;
 import dev.pleat.thread.ThreadStore;
 import dev.pleat.tool.Agents;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
 import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
-import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
+import java.time.Clock;
 import org.eclipse.microprofile.config.Config;
 import org.jboss.logging.Logger;
 
@@ -21,12 +22,19 @@ class EngineWiring {
   private static final Logger LOG = Logger.getLogger(EngineWiring.class);
   private static final int AFTER_OTHERS = 9_000;
 
-  /** For background work, which would outlive the stores if start-up were then refused. */
-  static final int ONCE_NOTHING_CAN_REFUSE = AFTER_OTHERS + 1;
+  /**
+   * Background jobs start last. Had one started before a refused start-up, it would outlive the
+   * stores.
+   */
+  static final int AFTER_ENGINE_START = AFTER_OTHERS + 1;
 
   private volatile Runnable drain = () -> {};
 
-  @Produces
+  @Singleton
+  Clock clock() {
+    return Clock.systemUTC();
+  }
+
   @Singleton
   Engine engine(ThreadStore store, Agents agents, Models models, LimitSettings settings) {
     Limits limits =
@@ -48,14 +56,15 @@ class EngineWiring {
     }
   }
 
-  @Produces
   @Singleton
-  ServerInfo server(Models models, Config config) {
+  ServerInfo server(Models models, Packs packs, Config config) {
+    boolean hasModel = models.work() != NoModel.NONE;
     return new ServerInfo(
         config.getValue("quarkus.application.version", String.class),
-        models.work().name(),
-        models.playbook(),
-        config.getOptionalValue("pleat.demo", Boolean.class).orElse(false));
+        hasModel ? models.work().name() : null,
+        hasModel && models.playbook(),
+        config.getOptionalValue("pleat.demo", Boolean.class).orElse(false),
+        packs.collect(pack -> pack.consoleModule().stream().toList()));
   }
 
   void start(

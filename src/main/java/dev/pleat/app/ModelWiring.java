@@ -2,13 +2,12 @@ package dev.pleat.app;
 
 import dev.pleat.model.Model;
 import dev.pleat.model.Prices;
+import dev.pleat.pack.Packs;
 import dev.pleat.provider.Endpoint;
 import dev.pleat.provider.anthropic.AnthropicModel;
 import dev.pleat.provider.openai.OpenAiModel;
 import io.vertx.core.Vertx;
-import jakarta.enterprise.inject.Instance;
 import jakarta.enterprise.inject.Produces;
-import jakarta.inject.Named;
 import jakarta.inject.Singleton;
 import java.util.function.Function;
 import org.jboss.logging.Logger;
@@ -21,10 +20,25 @@ class ModelWiring {
 
   @Produces
   @Singleton
-  Models models(ModelSettings settings, Vertx vertx, @Named("playbook") Instance<Model> playbook) {
+  Models models(ModelSettings settings, Vertx vertx, Packs packs) {
     return ModelChoice.of(settings)
         .map(choice -> connect(choice, vertx))
-        .orElseGet(() -> standIn(playbook.get()));
+        .orElseGet(
+            () ->
+                packs.on().stream()
+                    .flatMap(pack -> pack.playbook().stream())
+                    .findFirst()
+                    .map(ModelWiring::standIn)
+                    .orElseGet(() -> noModel(settings)));
+  }
+
+  private static Models noModel(ModelSettings settings) {
+    if (settings.provider().isPresent()) {
+      throw new StartupProblem(
+          "PLEAT_MODEL_PROVIDER is playbook, but no pack in PLEAT_PACKS has one. Use openai or anthropic.");
+    }
+    LOG.warn(NoModel.ADVICE);
+    return new Models(NoModel.NONE, NoModel.NONE, true, Prices.UNKNOWN, Prices.UNKNOWN);
   }
 
   private static Models standIn(Model playbook) {

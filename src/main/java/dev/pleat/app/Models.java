@@ -7,7 +7,8 @@ import dev.pleat.model.Prices;
  * The models that this server calls.
  *
  * @param summary writes compaction summaries; it is {@code work} unless a cheaper one is configured
- * @param playbook whether they are the deterministic stand-in and not a language model
+ * @param playbook true if no language model is set, so they are a pack's playbook or {@link
+ *     NoModel}
  */
 public record Models(
     Model work, Model summary, boolean playbook, Prices workPrices, Prices summaryPrices) {}

@@ -14,6 +14,7 @@ import java.util.zip.ZipFile;
 import org.graalvm.nativeimage.hosted.Feature;
 import org.graalvm.nativeimage.hosted.RuntimeReflection;
 import org.graalvm.nativeimage.hosted.RuntimeResourceAccess;
+import picocli.CommandLine.Command;
 
 /**
  * Tells GraalVM what the binary reaches by reflection. It runs only during that build.
@@ -32,6 +33,7 @@ public final class NativeImage implements Feature {
   /** Quarkus turns off GraalVM's own search for service providers. */
   private static final List<String> SERVICES =
       List.of(
+          "dev.pleat.pack.Pack",
           "io.agroal.api.AgroalDataSourceProvider",
           "io.opentelemetry.exporter.internal.http.HttpSenderProvider",
           "liqp.spi.TypesSupport");
@@ -67,6 +69,7 @@ public final class NativeImage implements Feature {
     return type.isRecord()
         || type.isEnum()
         || type.isSealed()
+        || type.isAnnotationPresent(Command.class)
         || type.getPackageName().equals("dev.pleat.app.cli");
   }
 

@@ -16,14 +16,7 @@ import jakarta.ws.rs.core.MediaType;
 
 /** Exports a thread for evaluation. It joins {@code api} and {@code eval}, so it lives here. */
 @Path("/v1/threads/{id}/scenario")
-public class ScenarioRoute {
-  private final Engine engine;
-  private final Caller caller;
-
-  ScenarioRoute(Engine engine, Caller caller) {
-    this.engine = engine;
-    this.caller = caller;
-  }
+public record ScenarioRoute(Engine engine, Caller caller) {
 
   @GET
   @Produces(MediaType.APPLICATION_JSON)

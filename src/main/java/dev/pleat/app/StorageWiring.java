@@ -12,7 +12,6 @@ import io.vertx.mutiny.core.Vertx;
 import jakarta.annotation.PreDestroy;
 import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
-import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Optional;
@@ -36,7 +35,6 @@ class StorageWiring {
     this.settings = settings;
   }
 
-  @Produces
   @Singleton
   ThreadStore threads(Vertx vertx) {
     return settings
@@ -45,7 +43,6 @@ class StorageWiring {
         .orElseGet(() -> new EmbeddedThreadStore(sqlite(DataDirectory.THREADS)));
   }
 
-  @Produces
   @Singleton
   Database database() {
     return settings

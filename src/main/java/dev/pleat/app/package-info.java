@@ -1,4 +1,7 @@
-/** Settings, wiring and the command line. The only package that knows all the others. */
+/**
+ * Settings, wiring and the command line. It puts all the other packages together, and knows packs
+ * only through {@code Pack}.
+ */
 @NullMarked
 package dev.pleat.app;
 

@@ -1,7 +1,7 @@
-/** Numbers, money and times as the console writes them. */
-import { site } from "./site.js";
+/** Numbers and times as the console writes them. */
 
-const LOCALE = "en";
+
+export const LOCALE = "en";
 const whole = new Intl.NumberFormat(LOCALE, { maximumFractionDigits: 0 });
 const short = new Intl.NumberFormat(LOCALE, { notation: "compact", maximumFractionDigits: 1 });
 const share = new Intl.NumberFormat(LOCALE, { style: "percent", maximumFractionDigits: 1 });
@@ -24,28 +24,13 @@ export const when = (instant) => moment.format(new Date(instant));
  */
 export const counted = (number, one, many = `${one}s`) => `${count(number)} ${number === 1 ? one : many}`;
 
-/**
- * With no symbol where the shop's currency is not known.
- * @param {number} amount
- */
-export function money(amount, decimals = 0) {
-  const currency = site.shop?.currency;
-  return amount.toLocaleString(LOCALE, {
-    style: currency ? "currency" : "decimal",
-    currency,
-    minimumFractionDigits: decimals,
-    maximumFractionDigits: decimals,
-  });
-}
 
 /**
- * A key such as `handed_over` as a label.
+ * A key such as `tool_results` as a label.
  * @param {string} key
  */
 export function label(key) {
-  if (key === "sms") {
-    return "SMS";
-  }
-  const words = key.replace("in_app", "in-app").replaceAll("_", " ");
+  
+  const words = key.replaceAll("_", " ");
   return words.charAt(0).toUpperCase() + words.slice(1);
 }

@@ -1,13 +1,8 @@
 /** The console's addresses. They are in the fragment, so the server has one page to serve. */
 import { path } from "./api.js";
+import { packSections } from "./site.js";
 
-/** The page for each kind of resource, by the start of its id. */
-const PAGES = new Map([
-  ["opp", "opportunities"],
-  ["seg", "segments"],
-  ["tpl", "templates"],
-  ["cmp", "campaigns"],
-]);
+
 
 export function currentRoute() {
   const [, section = "", id = ""] = location.hash.split("/");
@@ -22,8 +17,8 @@ export function addressOf(section, id) {
   return id ? path`#/${section}/${id}` : `#/${section}`;
 }
 
-/** @param {string} id such as `seg-3` */
+/** @param {string} id its kind, a hyphen and a number */
 export function addressOfResource(id) {
-  const section = PAGES.get(id.split("-")[0]);
-  return section && addressOf(section, id);
+  const owner = packSections().find(({ resource }) => resource === id.split("-")[0]);
+return owner && addressOf(owner.section, id);
 }

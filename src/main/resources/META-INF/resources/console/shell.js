@@ -5,13 +5,12 @@ import { ThreadList } from "./chat/thread-list.js";
 import { WelcomePage } from "./chat/welcome.js";
 import { label } from "./format.js";
 import { html, keyed, nothing } from "./libraries.js";
-import { MARKETING } from "./marketing/sections.js";
 import { addressOf, currentRoute } from "./routes.js";
 import { focusOn, redraw } from "./screen.js";
 import { SignIn } from "./sign-in.js";
-import { loadSite, site } from "./site.js";
+import { loadSite, packSections, site } from "./site.js";
 import { dialogView } from "./ui/dialog.js";
-import { icon } from "./ui/icons.js";
+import { icon, strokes } from "./ui/icons.js";
 import { Loaded } from "./ui/loaded.js";
 import { noticeView, notify } from "./ui/notice.js";
 
@@ -42,8 +41,8 @@ export class Shell {
     }
     const { section, id } = currentRoute();
     this.#page?.close?.();
-    const marketing = MARKETING.find((each) => each.section === section);
-    this.#page = marketing?.open(id) ?? (id ? new ChatPage(id, this.#threads) : new WelcomePage());
+    const ofPack = packSections().find((each) => each.section === section);
+    this.#page = ofPack?.open(id) ?? (id ? new ChatPage(id, this.#threads) : new WelcomePage());
     redraw();
   }
 
@@ -92,16 +91,16 @@ export class Shell {
 
 function sections() {
   const { section, id } = currentRoute();
-  const marketing = site.shop ? MARKETING : [];
-  const isNewChat = !id && !MARKETING.some((each) => each.section === section);
+  const added = packSections();
+  const isNewChat = !id && !added.some((each) => each.section === section);
   return html`
     <ul class="sections">
       <li><a href="#/chat" aria-current=${isNewChat ? "page" : nothing}>${icon("chat")}New chat</a></li>
-      ${marketing.map(
+      ${added.map(
         (each) => html`
           <li>
             <a href=${addressOf(each.section)} aria-current=${each.section === section ? "page" : nothing}>
-              ${icon(each.section)}${label(each.section)}
+              ${strokes(each.icon)}${label(each.section)}
             </a>
           </li>
         `,
@@ -111,15 +110,15 @@ function sections() {
 }
 
 function aboutServer() {
-  const { playbook, model, demo } = site.server;
+  const { playbook, model } = site.server;
   return html`
     <div class="about">
       ${
         playbook
           ? html`<p><b>Playbook model</b> A scripted stand-in, not a language model.</p>`
-          : html`<p><b>Model</b> ${model}</p>`
+          : html`<p><b>Model</b> ${model ?? "None is set."}</p>`
       }
-      ${demo ? html`<p><b>Sample shop</b> All its data is synthetic.</p>` : nothing}
+      ${site.packs.map((pack) => pack.aboutNote?.())}
       ${access.mode === "none" ? nothing : html`<button class="small" @click=${signOut}>Sign out</button>`}
     </div>
   `;

@@ -3,21 +3,31 @@ import { access, get } from "./api.js";
 
 export const site = {
   /** @type {Api.Server} */
-  server: { version: "", model: "", playbook: false, demo: false },
+  server: { version: "", playbook: false, demo: false, consoleModules: [] },
   /** @type {Api.Agent[]} */
   agents: [],
-  /** @type {Api.Shop | undefined} absent for a user who may not see the shop */
-  shop: undefined,
+  /** @type {Pack[]} */
+  packs: [],
 };
+
+export const packSections = () => site.packs.flatMap((pack) => pack.sections ?? []);
 
 export async function loadSite() {
   access.mode = (await get("/v1/auth")).mode;
-  const [server, agents] = await Promise.all([get("/v1/server"), get("/v1/agents?limit=1000"), loadShop()]);
+  const [server, agents] = await Promise.all([get("/v1/server"), get("/v1/agents?limit=1000")]);
   site.server = server;
   site.agents = agents.items;
+  site.packs = await Promise.all(site.server.consoleModules.map(async (url) => (await import(url)).default()));
   return site;
 }
 
-export async function loadShop() {
-  site.shop = await get("/v1/shop").catch(() => undefined);
+/**
+ * Settles once the styles apply, or have failed to load.
+ * @param {string} href
+ */
+export function addStylesheet(href) {
+  return new Promise((done) => {
+    const link = { rel: "stylesheet", href, onload: done, onerror: done };
+    document.head.append(Object.assign(document.createElement("link"), link));
+  });
 }

@@ -10,14 +10,7 @@ import org.jboss.resteasy.reactive.Cache;
 /** What a browser needs in order to sign in. */
 @Path("/v1/auth")
 @NonBlocking
-public class AuthRoutes {
-  private final SignIn signIn;
-  private final Tickets tickets;
-
-  AuthRoutes(SignIn signIn, Tickets tickets) {
-    this.signIn = signIn;
-    this.tickets = tickets;
-  }
+public record AuthRoutes(SignIn signIn, Tickets tickets) {
 
   /** One of none, key and jwt. */
   public record Mode(String mode) {}

@@ -1,9 +1,9 @@
 package dev.pleat.api.auth;
 
-/** What a user may do to the shop as a whole, beyond working in their own threads. */
+/** What a user may do to shared data, beyond working in their own threads. */
 public enum Role {
-  /** Changes the shop's records: imports, consent, suppressions and documents. */
+  /** Changes stored records, such as documents. */
   IMPORTER,
-  /** Decides what reaches customers: launches, running campaigns, test sends and the brand. */
+  /** Approves guarded tools, and makes the changes that reach people outside. */
   APPROVER
 }

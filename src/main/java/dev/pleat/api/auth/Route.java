@@ -1,36 +1,39 @@
 package dev.pleat.api.auth;
 
+import dev.pleat.route.Access;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
- * What a request needs, by its method and its normalised path. A write that is not listed here
- * needs a role, so a new route starts out closed.
+ * What a request needs, by its method and its normalised path. A write to a route that no table
+ * lists needs the approver role, so a new route starts out closed.
  */
-public record Route(String method, String path) {
+public record Route(String method, String path, Access access) {
   private static final Pattern SOCKET = Pattern.compile("/v1/threads/[^/]+/ws");
 
-  /** A user's own things, and drafts, which reach nobody until a launch is approved. */
-  private static final List<String> ANYONE_WRITES =
-      List.of(
-          "/v1/auth",
-          "/v1/agents",
-          "/v1/threads",
-          "/v1/facts",
-          "/v1/segments",
-          "/v1/templates",
-          "/v1/opportunities");
+  private static final Map<Access, List<String>> BUILT_IN =
+      Map.of(
+          Access.PUBLIC,
+          List.of("/q/health"),
+          Access.USER,
+          List.of("/v1/auth", "/v1/agents", "/v1/threads", "/v1/facts"),
+          Access.IMPORTER,
+          List.of("/v1/documents"));
 
-  private static final List<String> IMPORTER_WRITES =
-      List.of("/v1/imports", "/v1/customers", "/v1/suppressions", "/v1/documents");
-
-  /** Probes and recipients come from anywhere, under any name. Recipients' links are signed. */
-  public boolean isForAnyone() {
-    return under("/r") || under("/q/health");
+  /** Looks the path up among the built-in routes, then among those of each pack. */
+  public static Route of(String method, String path, List<Map<Access, List<String>>> packRoutes) {
+    Access access =
+        Stream.concat(Stream.of(BUILT_IN), packRoutes.stream())
+            .flatMap(table -> Access.to(path, table).stream())
+            .findFirst()
+            .orElse(Access.APPROVER);
+    return new Route(method, path, access);
   }
 
-  /** Whether it is a file of the console's, or says only how to use the server. */
+  /** True for the console's files, and for the routes that say how to sign in and call the API. */
   public boolean needsNoSignIn() {
     boolean file = !path.startsWith("/v1") && !path.startsWith("/q") && !path.contains(";");
     return reads() && (file || path.equals("/v1/auth") || path.equals("/q/openapi"));
@@ -45,18 +48,14 @@ public record Route(String method, String path) {
   }
 
   public Optional<Role> role() {
-    if (reads() || ANYONE_WRITES.stream().anyMatch(this::under)) {
+    if (reads() || access == Access.USER) {
       return Optional.empty();
     }
-    boolean records = IMPORTER_WRITES.stream().anyMatch(this::under);
-    return Optional.of(records ? Role.IMPORTER : Role.APPROVER);
+
+    return Optional.of(access == Access.IMPORTER ? Role.IMPORTER : Role.APPROVER);
   }
 
   private boolean reads() {
     return method.equals("GET") || method.equals("HEAD");
-  }
-
-  private boolean under(String prefix) {
-    return path.equals(prefix) || path.startsWith(prefix + "/");
   }
 }

@@ -23,8 +23,8 @@ public final class Sites {
   /**
    * Reads the operator's list.
    *
-   * @param loopbackOnly whether a request must name a loopback host. With no sign-in, that is what
-   *     stops a site whose own name has been pointed at this machine.
+   * @param loopbackOnly whether a request must name a loopback host. With no sign-in, this prevents
+   *     DNS rebinding.
    * @throws IllegalArgumentException if an entry is not an origin
    */
   public Sites(List<String> others, boolean loopbackOnly) {
@@ -68,7 +68,7 @@ public final class Sites {
     String origin = given.strip().toLowerCase(Locale.ROOT).replaceFirst("/$", "");
     if (!ORIGIN.matcher(origin).matches()) {
       throw new IllegalArgumentException(
-          given + " is not an origin such as https://shop.example or http://localhost:3000.");
+          given + " is not an origin such as https://app.example or http://localhost:3000.");
     }
     return origin.replaceFirst(origin.startsWith("https:") ? ":443$" : ":80$", "");
   }

@@ -27,7 +27,9 @@ final class Chat implements Callable<Integer> {
       description = "The message. Leave it out to answer a waiting approval.")
   String text = "";
 
-  @Option(names = "--agent", description = "The agent of a new thread. Default: launchpad.")
+  @Option(
+      names = "--agent",
+      description = "The agent of a new thread. Default: the server's first.")
   String agent = "";
 
   @Option(names = "--thread", description = "The thread to carry on. Default: a new one.")

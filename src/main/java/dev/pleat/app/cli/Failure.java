@@ -1,10 +1,10 @@
 package dev.pleat.app.cli;
 
 /** Why a command could not do its job. Its message is all that is printed. */
-final class Failure extends RuntimeException {
+public final class Failure extends RuntimeException {
   private static final long serialVersionUID = 1;
 
-  Failure(String message) {
+  public Failure(String message) {
     super(message, null, false, false);
   }
 }

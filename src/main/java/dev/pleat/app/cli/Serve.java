@@ -7,7 +7,7 @@ import io.quarkus.runtime.QuarkusBindException;
 import io.quarkus.runtime.configuration.ConfigurationException;
 import io.smallrye.config.ConfigValidationException;
 import java.nio.file.Path;
-import java.util.List;
+import java.util.Locale;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.eclipse.microprofile.config.Config;
@@ -17,34 +17,7 @@ import picocli.CommandLine.Command;
 
 /** Starts the server. */
 @Command(name = "serve", description = "Serves your own data.")
-class Serve implements Callable<Integer> {
-
-  /** The sample shop has a folder of its own, and reaches no real store and no real recipient. */
-  @Command(
-      name = "demo",
-      description = "Serves a synthetic sample shop, kept apart from your own data.")
-  static final class Demo extends Serve {
-    private static final List<String> IGNORED =
-        List.of(
-            "pleat.redis-url",
-            "pleat.database-url",
-            "pleat.smtp-url",
-            "pleat.mail-from",
-            "pleat.twilio-account",
-            "pleat.twilio-token",
-            "pleat.twilio-from",
-            "pleat.push-url",
-            "pleat.push-secret",
-            "pleat.as-of");
-
-    @Override
-    public Integer call() {
-      System.setProperty("pleat.data-dir", dataDir().resolve("demo").toString());
-      System.setProperty("pleat.demo", "true");
-      IGNORED.forEach(setting -> System.setProperty(setting, ""));
-      return super.call();
-    }
-  }
+public class Serve implements Callable<Integer> {
 
   /** Runs once the server is listening. */
   public static final class Listening implements QuarkusApplication {
@@ -77,10 +50,16 @@ class Serve implements Callable<Integer> {
   }
 
   /** The data directory, for use before the server's configuration exists. */
-  static Path dataDir() {
-    return Path.of(
-        System.getProperty(
-            "pleat.data-dir", System.getenv().getOrDefault("PLEAT_DATA_DIR", "data")));
+  protected static Path dataDir() {
+    return Path.of(earlySetting("pleat.data-dir", "data"));
+  }
+
+  /**
+   * Reads a system property or its environment variable, before Quarkus has read its configuration.
+   */
+  static String earlySetting(String name, String fallback) {
+    String variable = name.toUpperCase(Locale.ROOT).replaceAll("[.-]", "_");
+    return System.getProperty(name, System.getenv().getOrDefault(variable, fallback));
   }
 
   /** What the operator can put right is said in plain words; only a fault gets a stack trace. */

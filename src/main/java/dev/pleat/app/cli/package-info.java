@@ -1,4 +1,7 @@
-/** The {@code pleat} command. Only {@code serve} and {@code demo} start the server. */
+/**
+ * The {@code pleat} command. A pack's commands may extend {@link Serve} or call a server through
+ * {@link Remote}.
+ */
 @NullMarked
 package dev.pleat.app.cli;
 

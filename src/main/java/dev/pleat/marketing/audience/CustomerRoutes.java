@@ -9,37 +9,22 @@ import dev.pleat.marketing.shop.Shop;
 import dev.pleat.route.Paging;
 import dev.pleat.thread.Page;
 import dev.pleat.tool.Refusal;
-import jakarta.inject.Singleton;
 import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.PUT;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
-import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.QueryParam;
-import jakarta.ws.rs.core.MediaType;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds customers, and records a change of mind that they have told the shop about. */
 @Path("/v1/customers")
-@Produces(MediaType.APPLICATION_JSON)
-@Singleton
-public class CustomerRoutes {
+public record CustomerRoutes(Shop shop, Segments segments, Profiles profiles) {
   private static final List<Field> SEARCHED =
       List.of(Field.CUSTOMER_ID, Field.EMAIL, Field.FIRST_NAME, Field.LAST_NAME);
-
-  private final Shop shop;
-  private final Segments segments;
-  private final Profiles profiles;
-
-  CustomerRoutes(Shop shop, Segments segments, Profiles profiles) {
-    this.shop = shop;
-    this.segments = segments;
-    this.profiles = profiles;
-  }
 
   /** The customers with every word of {@code q} in their id, email or name, highest spend first. */
   @GET

@@ -13,6 +13,7 @@ import dev.pleat.marketing.shop.ShopStatus;
 import dev.pleat.route.Paging;
 import dev.pleat.sql.Sql;
 import dev.pleat.thread.Page;
+import jakarta.inject.Singleton;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.LocalDate;
@@ -28,6 +29,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Reads customers' profiles, with their totals and predictions up to date. */
+@Singleton
 public final class Profiles {
   private static final long BEST_SELLERS = 0;
 

@@ -5,27 +5,15 @@ import dev.pleat.json.Json;
 import dev.pleat.route.Paging;
 import dev.pleat.thread.Page;
 import dev.pleat.tool.Refusal;
-import jakarta.inject.Singleton;
 import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
-import jakarta.ws.rs.Produces;
-import jakarta.ws.rs.core.MediaType;
 
 /** Segments, for a console or a script. */
 @Path("/v1/segments")
-@Produces(MediaType.APPLICATION_JSON)
-@Singleton
-public class SegmentRoutes {
-  private final Segments segments;
-  private final Profiles profiles;
-
-  SegmentRoutes(Segments segments, Profiles profiles) {
-    this.segments = segments;
-    this.profiles = profiles;
-  }
+public record SegmentRoutes(Segments segments, Profiles profiles) {
 
   /** Counts who matches the condition in the body. */
   @POST

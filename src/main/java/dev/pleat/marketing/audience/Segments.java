@@ -17,6 +17,7 @@ import dev.pleat.sql.Sql;
 import dev.pleat.thread.Page;
 import dev.pleat.thread.Pointer;
 import dev.pleat.tool.Refusal;
+import jakarta.inject.Singleton;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -33,6 +34,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps segments, and is the one evaluator of conditions: for counting, listing and sending. */
+@Singleton
 public final class Segments {
   private static final Pattern ID = Pattern.compile("seg-(\\d{1,9})");
   private static final int LONGEST_NAME = 120;

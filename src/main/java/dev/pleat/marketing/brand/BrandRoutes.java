@@ -7,12 +7,7 @@ import jakarta.ws.rs.Path;
 
 /** The brand's settings. */
 @Path("/v1/brand")
-public class BrandRoutes {
-  private final Brands brands;
-
-  BrandRoutes(Brands brands) {
-    this.brands = brands;
-  }
+public record BrandRoutes(Brands brands) {
 
   @GET
   public Brand read() {

@@ -11,16 +11,7 @@ import jakarta.ws.rs.PathParam;
 
 /** Campaigns and their results. None is launched here: that takes an approval in a thread. */
 @Path("/v1/campaigns")
-public class CampaignRoutes {
-  private final Campaigns campaigns;
-  private final Runs runs;
-  private final Measurement measurement;
-
-  CampaignRoutes(Campaigns campaigns, Runs runs, Measurement measurement) {
-    this.campaigns = campaigns;
-    this.runs = runs;
-    this.measurement = measurement;
-  }
+public record CampaignRoutes(Campaigns campaigns, Runs runs, Measurement measurement) {
 
   @GET
   public Page<Campaigns.View> list(@BeanParam Paging paging) {

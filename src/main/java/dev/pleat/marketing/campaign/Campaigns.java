@@ -20,6 +20,7 @@ import dev.pleat.route.Paging;
 import dev.pleat.thread.Page;
 import dev.pleat.thread.Pointer;
 import dev.pleat.tool.Refusal;
+import jakarta.inject.Singleton;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +29,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps campaigns, and works out what each would send if it were approved now. */
+@Singleton
 public final class Campaigns {
   private final Shop shop;
   private final Shelf<Campaign> shelf;

@@ -10,6 +10,7 @@ import dev.pleat.marketing.shop.Clause;
 import dev.pleat.marketing.shop.Shop;
 import dev.pleat.marketing.shop.ShopStatus;
 import dev.pleat.sql.Sql;
+import jakarta.inject.Singleton;
 import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -27,6 +28,7 @@ import java.util.stream.Stream;
 import org.hipparchus.stat.descriptive.moment.StandardDeviation;
 
 /** Works out a campaign's results from the ledger and the orders, afresh each time. */
+@Singleton
 public final class Measurement {
   private final Shop shop;
 

@@ -18,6 +18,7 @@ import dev.pleat.marketing.sending.Providers;
 import dev.pleat.marketing.shop.Channel;
 import dev.pleat.marketing.shop.Shop;
 import dev.pleat.tool.Refusal;
+import jakarta.inject.Singleton;
 import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -26,6 +27,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Checks a campaign against its whole audience, and sends nothing. */
+@Singleton
 public final class Preflight {
   private final Shop shop;
   private final Segments segments;

@@ -12,6 +12,7 @@ import dev.pleat.marketing.audience.Segments;
 import dev.pleat.marketing.brand.Brands;
 import dev.pleat.marketing.shop.Channel;
 import dev.pleat.tool.Refusal;
+import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +22,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Renders templates for people without sending anything: one to look at, or all to check. */
+@Singleton
 public final class Proofs {
   private static final int PAGE = 500;
   private static final int FAILURES_SHOWN = 3;

@@ -13,17 +13,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Templates, and how they look to a customer. */
 @Path("/v1/templates")
-public class TemplateRoutes {
-  private final Templates templates;
-  private final Proofs proofs;
+public record TemplateRoutes(Templates templates, Proofs proofs) {
 
   /** The parts to replace. */
   public record Edit(@Nullable String name, @Nullable String subject, @Nullable String body) {}
-
-  TemplateRoutes(Templates templates, Proofs proofs) {
-    this.templates = templates;
-    this.proofs = proofs;
-  }
 
   @GET
   public Page<Template> list(@BeanParam Paging paging) {

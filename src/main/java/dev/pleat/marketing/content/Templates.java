@@ -8,12 +8,14 @@ import dev.pleat.marketing.shop.Shop;
 import dev.pleat.route.Paging;
 import dev.pleat.thread.Page;
 import dev.pleat.tool.Refusal;
+import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps templates. One that is stored has passed every check that needs no audience. */
+@Singleton
 public final class Templates {
   private final Shop shop;
   private final Brands brands;

@@ -9,10 +9,8 @@ import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
-import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.core.Context;
-import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.UriInfo;
 import java.io.InputStream;
 import java.util.LinkedHashMap;
@@ -23,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes files, and reports on the imports that this replica has run. */
 @Path("/v1/imports")
-@Produces(MediaType.APPLICATION_JSON)
 @Singleton
 public class ImportRoutes {
   private static final int MOST_AT_ONCE = 16;

@@ -7,6 +7,8 @@ import dev.pleat.marketing.shop.Shop;
 import dev.pleat.sql.Dialect;
 import dev.pleat.sql.Sql;
 import dev.pleat.tool.Refusal;
+import jakarta.inject.Inject;
+import jakarta.inject.Singleton;
 import java.io.CharConversionException;
 import java.io.EOFException;
 import java.io.IOException;
@@ -21,6 +23,7 @@ import java.util.stream.Stream;
 import java.util.zip.ZipException;
 
 /** Imports files, each wholly or not at all, in memory that does not grow with the file. */
+@Singleton
 public final class Imports {
   /** The largest file, before and after unzipping. */
   public static final long LIMIT = 1L << 30;
@@ -31,6 +34,7 @@ public final class Imports {
   private final Shop shop;
   private final long limit;
 
+  @Inject
   public Imports(Shop shop) {
     this(shop, LIMIT);
   }

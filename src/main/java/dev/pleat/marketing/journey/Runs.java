@@ -7,6 +7,7 @@ import dev.pleat.marketing.shop.Shop;
 import dev.pleat.marketing.shop.ShopStatus;
 import dev.pleat.sql.Sql;
 import dev.pleat.tool.Refusal;
+import jakarta.inject.Singleton;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -16,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Starts, pauses, resumes and cancels campaigns. */
+@Singleton
 public final class Runs {
   private final Shop shop;
   private final Segments segments;

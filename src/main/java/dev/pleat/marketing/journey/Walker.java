@@ -10,6 +10,7 @@ import dev.pleat.marketing.shop.Shop;
 import dev.pleat.marketing.shop.ShopStatus;
 import dev.pleat.sql.Database;
 import dev.pleat.sql.Sql;
+import jakarta.inject.Singleton;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.HashMap;
@@ -23,6 +24,7 @@ import org.jboss.logging.Logger;
  * Moves every running campaign on: lets people in, walks those who are due, and notices the end.
  * Any number of replicas may run it at once. It only reads while there is nothing to do.
  */
+@Singleton
 public final class Walker {
   private static final Logger LOG = Logger.getLogger(Walker.class);
   private static final int BATCH = 500;

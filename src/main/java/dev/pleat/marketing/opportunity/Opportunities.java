@@ -7,6 +7,7 @@ import dev.pleat.marketing.shop.Shop;
 import dev.pleat.sql.Sql;
 import dev.pleat.thread.Pointer;
 import dev.pleat.tool.Refusal;
+import jakarta.inject.Singleton;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
@@ -16,6 +17,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Keeps opportunities. One subject is one opportunity for ever, so a dismissal lasts. */
+@Singleton
 public final class Opportunities {
   private static final Pattern ID = Pattern.compile("opp-(\\d{1,9})");
   private static final int LONGEST_NAME = 120;

@@ -3,32 +3,20 @@ package dev.pleat.marketing.opportunity;
 import dev.pleat.marketing.opportunity.Opportunity.Status;
 import dev.pleat.route.Paging;
 import dev.pleat.thread.Page;
-import jakarta.inject.Singleton;
 import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
-import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.QueryParam;
-import jakarta.ws.rs.core.MediaType;
 import java.util.List;
 
 /** Opportunities, for a console or a script. */
 @Path("/v1/opportunities")
-@Produces(MediaType.APPLICATION_JSON)
-@Singleton
-public class OpportunityRoutes {
-  private final Scanner scanner;
-  private final Opportunities opportunities;
+public record OpportunityRoutes(Scanner scanner, Opportunities opportunities) {
 
   /** What to send, and to which agent, to have an opportunity built. */
   public record Handover(String agent, String message, String opportunity, String segment) {}
-
-  OpportunityRoutes(Scanner scanner, Opportunities opportunities) {
-    this.scanner = scanner;
-    this.opportunities = opportunities;
-  }
 
   /** Best first. After an import, the answer waits for the scan. */
   @GET

@@ -7,8 +7,6 @@ import dev.pleat.model.Prompt;
 import dev.pleat.model.Reply;
 import dev.pleat.model.ToolCall;
 import io.smallrye.mutiny.Multi;
-import jakarta.inject.Named;
-import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -16,8 +14,6 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The playbooks, behind the model's port. It is not a language model. */
-@Singleton
-@Named("playbook")
 public final class PlaybookModel implements Model {
   private static final Pattern AFTER_EACH_WORD = Pattern.compile("(?<=\\s)(?=\\S)");
 

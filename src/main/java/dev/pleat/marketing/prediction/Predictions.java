@@ -6,12 +6,14 @@ import dev.pleat.marketing.shop.Shop;
 import dev.pleat.marketing.shop.ShopStatus;
 import dev.pleat.sql.Database;
 import dev.pleat.sql.Sql;
+import jakarta.inject.Singleton;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 
 /** Keeps the tables that are derived per customer in step with the orders. */
+@Singleton
 public final class Predictions {
   /** Forecasts look a year past the end of the data. */
   private static final double WEEKS_AHEAD = 365 / 7.0;

@@ -18,6 +18,7 @@ import dev.pleat.marketing.shop.Shop;
 import dev.pleat.sql.Database;
 import dev.pleat.sql.Sql;
 import dev.pleat.tool.Refusal;
+import jakarta.inject.Singleton;
 import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Duration;
@@ -39,6 +40,7 @@ import org.jspecify.annotations.Nullable;
  * claim whose replica never reports back becomes {@code unknown}. Any number of replicas may run
  * this at once. Its methods block, so they belong on a thread of their own.
  */
+@Singleton
 public final class Dispatcher {
   static final String KEPT = "Not sent: no provider is set for this channel.";
 

@@ -12,6 +12,7 @@ import dev.pleat.sql.Database;
 import dev.pleat.sql.Sql;
 import dev.pleat.thread.Page;
 import dev.pleat.thread.Pointer;
+import jakarta.inject.Singleton;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -19,6 +20,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The ledger as people read it. */
+@Singleton
 public final class Outbox {
   private static final int INBOX_SIZE = 50;
 

@@ -8,10 +8,12 @@ import dev.pleat.marketing.shop.Channel;
 import dev.pleat.marketing.shop.Consent;
 import dev.pleat.marketing.shop.Shop;
 import dev.pleat.tool.Refusal;
+import jakarta.inject.Singleton;
 import java.time.Instant;
 import java.util.List;
 
 /** Records what recipients do. Each thing counts once, and nothing done to a test counts at all. */
+@Singleton
 public final class Responses {
   private final Shop shop;
   private final Links links;

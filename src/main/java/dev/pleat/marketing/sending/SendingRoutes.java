@@ -17,11 +17,8 @@ import org.jspecify.annotations.Nullable;
  * The outbox, test sends, in-app inboxes and suppressions, for the shop's own people and systems.
  */
 @Path("/v1")
-public class SendingRoutes {
-  private final Outbox outbox;
-  private final TestSends tests;
-  private final Responses responses;
-  private final Profiles profiles;
+public record SendingRoutes(
+    Outbox outbox, TestSends tests, Responses responses, Profiles profiles) {
 
   /** A template, where to send it, and as whom to render it. */
   public record TestRequest(
@@ -29,13 +26,6 @@ public class SendingRoutes {
 
   /** An address that bounced or complained after its message was accepted. */
   public record Suppression(@Nullable String channel, @Nullable String address) {}
-
-  SendingRoutes(Outbox outbox, TestSends tests, Responses responses, Profiles profiles) {
-    this.outbox = outbox;
-    this.tests = tests;
-    this.responses = responses;
-    this.profiles = profiles;
-  }
 
   @GET
   @Path("outbox")

@@ -17,6 +17,7 @@ import dev.pleat.tool.Refusal;
 import dev.pleat.tool.Tool;
 import dev.pleat.tool.Traits;
 import dev.pleat.tool.TypedTool;
+import jakarta.inject.Singleton;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.UUID;
@@ -25,6 +26,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Sends one template to a colleague, as a chosen customer would get it. */
+@Singleton
 public final class TestSends {
   private final Shop shop;
   private final Templates templates;

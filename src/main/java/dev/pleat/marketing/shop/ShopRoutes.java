@@ -1,18 +1,12 @@
 package dev.pleat.marketing.shop;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import jakarta.inject.Singleton;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
-import jakarta.ws.rs.Produces;
-import jakarta.ws.rs.core.MediaType;
 
 /** Says what data there is. */
 @Path("/v1/shop")
-@Produces(MediaType.APPLICATION_JSON)
-@Singleton
-public class ShopRoutes {
-  private final Shop shop;
+public record ShopRoutes(Shop shop) {
 
   /** The shop's calendar, with counts of all that was imported. */
   public record Overview(
@@ -22,10 +16,6 @@ public class ShopRoutes {
       long orders,
       long campaigns,
       long events) {}
-
-  ShopRoutes(Shop shop) {
-    this.shop = shop;
-  }
 
   @GET
   public Overview overview() {

@@ -1,7 +1,7 @@
 /** The card on which a person approves or rejects what an agent wants to do. */
 import { html, nothing } from "../libraries.js";
-import { reviewView } from "../marketing/review.js";
 import { focusOn } from "../screen.js";
+import { site } from "../site.js";
 import { disclosure } from "../ui/disclosure.js";
 import { submitted } from "../ui/forms.js";
 import { icon } from "../ui/icons.js";
@@ -9,9 +9,8 @@ import { bullets, code } from "../ui/parts.js";
 
 /** @import { Place } from "./items.js" */
 
-/** How the engine begins the result of a call that a person rejected, and of one that was never asked again. */
-const REJECTED = /^The user rejected/;
-const NOT_RUN = /so this call was not run\.$/;
+/** What became of a question, by the status of its tool's result. */
+const VERDICTS = { ok: "Approved", failed: "Approved", unknown: "Approved", rejected: "Rejected", not_run: "Not run" };
 
 /**
  * @param {Chat.Approval} approval
@@ -71,7 +70,8 @@ function asked(question, { questions }, { session, touch }) {
  * @param {Place} place
  */
 function answered(question, { touch }) {
-  const verdict = verdictOn(question.tool?.result);
+  const result = question.tool?.result;
+const verdict = result ? VERDICTS[result.status] : "Answered";
   return disclosure(question, {
     kind: "decision",
     summary: html`${icon(verdict === "Approved" ? "check" : "close")}<b>${verdict}</b>
@@ -81,23 +81,14 @@ function answered(question, { touch }) {
   });
 }
 
-/** @param {Chat.Tool["result"]} result */
-function verdictOn(result) {
-  if (!result) {
-    return "Answered";
-  }
-  if (result.failed && REJECTED.test(result.view)) {
-    return "Rejected";
-  }
-  return result.failed && NOT_RUN.test(result.view) ? "Not run" : "Approved";
-}
+
 
 /** @param {Api.Interrupt} interrupt */
 function proposal({ metadata }) {
   const { tool, details, constraints, arguments: given } = metadata.pleat;
-  const isReview = tool === "launch_campaign" && "audience" in details;
+  const card = site.packs.map((pack) => pack.approvalCard?.(tool, details)).find(Boolean);
   return html`
-    ${isReview ? reviewView(/** @type {Api.Review} */ (details)) : [given, details].filter((part) => Object.keys(part).length > 0).map((part) => code(JSON.stringify(part, null, 2)))}
+    ${card ?? [given, details].filter((part) => Object.keys(part).length > 0).map((part) => code(JSON.stringify(part, null, 2)))}
     <h3 class="eyebrow">Constraints in force</h3>
     ${
       constraints.length > 0

@@ -93,7 +93,7 @@ export class ChatPage {
     };
     const question = {
       title: "Delete this thread?",
-      text: "Its messages, prompts and results are gone for good. Segments, templates and campaigns that it made stay.",
+      text: "Its messages, prompts and results are gone for good. Anything that its tools made elsewhere stays.",
       verb: "Delete",
     };
     return html`

@@ -7,35 +7,26 @@ import { icon } from "../ui/icons.js";
 import { Composer } from "./composer.js";
 import { startThread } from "./outgoing.js";
 
-const SAMPLES = new Map([
-  [
-    "launchpad",
-    "Look at how Q4 went, find our most valuable customers, build a win-back campaign for lapsed VIPs " +
-      "(net spend of at least 1,000 and no purchase for over 90 days), write a personalised email, and launch it.",
-  ],
-  ["compass", "What are our best opportunities? Explain the top one."],
-]);
 
 /** A new chat: who to ask, and what. */
 export class WelcomePage {
   title = "New chat";
-  #agent = (site.agents.find(({ id }) => id === "launchpad") ?? site.agents[0]).id;
+  #agent = site.agents[0].id;
   #composer = new Composer((text, pin) => startThread(this.#agent, text, pin));
 
   view() {
-    const sample = SAMPLES.get(this.#agent);
-    const needsData = sample && site.shop?.hasData === false;
+    const { note, sample } = site.packs.map((pack) => pack.welcome?.(this.#agent)).find(Boolean) ?? {};
     return html`
       <div class="welcome">
         <h1>What shall we work on?</h1>
-        ${needsData ? importFirst() : nothing}
+        ${note}
         <fieldset class="choices">
           <legend>Agent</legend>
           ${site.agents.map((agent) => this.#choice(agent))}
         </fieldset>
         ${this.#composer.view({ placeholder: `Message ${label(this.#agent)}` })}
         ${
-          sample && !needsData
+          sample
             ? html`
                 <button class="sample" @click=${() => startThread(this.#agent, sample)}>
                   <b>${icon("start")}Run the sample request</b> <span>${sample}</span>
@@ -43,7 +34,7 @@ export class WelcomePage {
               `
             : nothing
         }
-        ${site.server.playbook ? aboutPlaybook() : nothing}
+        ${site.server.playbook || !site.server.model ? howToConnectModel() : nothing}
       </div>
     `;
   }
@@ -64,20 +55,12 @@ export class WelcomePage {
   }
 }
 
-function importFirst() {
-  return html`
-    <div class="callout good spread">
-      <p><b>There is no data yet.</b> Import your orders and customers, and the agents will work from them.</p>
-      <a class="button primary" href="#/import">${icon("import")}Import data</a>
-    </div>
-  `;
-}
 
-function aboutPlaybook() {
+function howToConnectModel() {
+const state = site.server.playbook ? "This server runs the playbook model, a scripted stand-in that follows a few requests. It is not a language model." : "This server has no model, so its agents cannot answer yet.";
   return html`
     <p class="muted fine">
-      This server runs the playbook model, a scripted stand-in that follows a few marketing requests. It is not a
-      language model. To connect one, set <code>PLEAT_MODEL_PROVIDER</code>, <code>PLEAT_MODEL_NAME</code> and
+      ${state} To connect one, set <code>PLEAT_MODEL_PROVIDER</code>, <code>PLEAT_MODEL_URL</code>, <code>PLEAT_MODEL_NAME</code> and
       <code>PLEAT_MODEL_KEY</code>, then restart.
     </p>
   `;

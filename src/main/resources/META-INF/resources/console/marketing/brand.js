@@ -1,10 +1,10 @@
 import { get, send } from "../api.js";
-import { label } from "../format.js";
 import { html, nothing } from "../libraries.js";
 import { Action } from "../ui/action.js";
 import { field, submitted } from "../ui/forms.js";
 import { Loaded } from "../ui/loaded.js";
 import { notify } from "../ui/notice.js";
+import { label } from "./format.js";
 import { page } from "./layout.js";
 
 const CHANNELS = ["email", "sms", "push", "in_app"];

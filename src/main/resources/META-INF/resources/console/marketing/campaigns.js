@@ -1,39 +1,23 @@
 import { get, path, send } from "../api.js";
-import { label, when } from "../format.js";
 import { html, nothing } from "../libraries.js";
 import { addressOf } from "../routes.js";
 import { confirmThen } from "../ui/dialog.js";
 import { Loaded } from "../ui/loaded.js";
 import { attempt } from "../ui/notice.js";
-import { Paged } from "../ui/paged.js";
-import { resourceLink, table } from "../ui/parts.js";
+import { resourceLink } from "../ui/parts.js";
+import { label, when } from "./format.js";
 import { journeyView } from "./journey.js";
-import { noneYet, page, pageOf, stateBadge } from "./layout.js";
+import { listPage, page, pageOf, stateBadge } from "./layout.js";
 import { resultsView } from "./results.js";
 
 const REFRESH_MILLIS = 10_000;
 
-export class CampaignsPage {
-  title = "Campaigns";
-  /** @type {Paged<Api.Campaign>} */
-  #list = new Paged(() => "/v1/campaigns");
-
-  view() {
-    const row = (/** @type {Api.Campaign} */ campaign) => [
+export const campaignsPage = () => listPage("campaigns", { lead: "Each is a draft until someone approves it in a chat.", headings: ["Campaign", "State", "Channels", "Launched"], row: (/** @type {Api.Campaign} */ campaign) => [
       html`${resourceLink(campaign)}<small>${campaign.audience}</small>`,
       stateBadge(campaign.state),
       campaign.channels.map(label).join(", "),
       campaign.launchedAt ? when(campaign.launchedAt) : "Not yet",
-    ];
-    return page(
-      { title: this.title, lead: "Each is a draft until someone approves it in a chat." },
-      this.#list.view(
-        (all) => table(this.title, ["Campaign", "State", "Channels", "Launched"], all.map(row)),
-        noneYet("campaigns"),
-      ),
-    );
-  }
-}
+    ] });
 
 /** A campaign's journey and results, kept fresh while it runs. */
 export class CampaignPage {

@@ -1,8 +1,8 @@
 /** The user's say in how a file is read. */
-import { label } from "../format.js";
 import { html, live, nothing } from "../libraries.js";
 import { changed } from "../ui/forms.js";
 import { bullets, table } from "../ui/parts.js";
+import { label } from "./format.js";
 
 /** @import { Upload } from "./upload.js" */
 

@@ -1,12 +1,13 @@
-import { count, counted, label } from "../format.js";
 import { html, keyed, nothing } from "../libraries.js";
 import { redraw } from "../screen.js";
-import { site } from "../site.js";
 import { changed } from "../ui/forms.js";
-import { icon } from "../ui/icons.js";
+import { strokes } from "../ui/icons.js";
 import { figures, table } from "../ui/parts.js";
+import { count, counted, label } from "./format.js";
+import { ICONS } from "./icons.js";
 import { mappingView, optionsView } from "./import-settings.js";
 import { page } from "./layout.js";
+import { shop } from "./shop.js";
 import { Upload } from "./upload.js";
 
 const KINDS = Object.entries({
@@ -32,7 +33,7 @@ export class ImportPage {
         lead: "An import is all or nothing. Repeating one doubles nothing, and none lifts an opt-out.",
       },
       [
-        site.shop?.hasData ? holdings(site.shop) : nothing,
+        shop?.hasData ? holdings(shop) : nothing,
         html`
           <fieldset class="stack" ?disabled=${upload?.importing.busy}>
             <legend>What does the file hold?</legend>
@@ -72,7 +73,7 @@ export class ImportPage {
     };
     return html`
       <label class="drop ${this.#dragging ? "over" : ""}" @dragover=${drag} @dragleave=${drag} @drop=${drag}>
-        ${icon("import")}
+        ${strokes(ICONS.import)}
         <b>Drop a file here, or choose one</b>
         <span class="muted">CSV or JSON, gzipped or not</span>
         <input class="unseen" type="file" @change=${pick} />

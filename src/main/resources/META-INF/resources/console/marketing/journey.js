@@ -1,8 +1,9 @@
 /** A journey as a diagram. It is made of nested lists, so a screen reader follows it too. */
-import { counted } from "../format.js";
 import { html, nothing } from "../libraries.js";
-import { icon } from "../ui/icons.js";
+import { icon, strokes } from "../ui/icons.js";
 import { resourceLink } from "../ui/parts.js";
+import { counted } from "./format.js";
+import { ICONS } from "./icons.js";
 
 /** @import { IconName } from "../ui/icons.js" */
 
@@ -94,13 +95,13 @@ function steps(list, names) {
 }
 
 /**
- * @param {IconName} symbol
+ * @param {IconName | "templates"} symbol
  * @param {string} title
  * @param {unknown} [detail]
  */
 function node(symbol, title, detail) {
   return html`<div class="node ${symbol}">
-    ${icon(symbol)}
+    ${symbol === "templates" ? strokes(ICONS.templates) : icon(symbol)}
     <p><b>${title}</b>${detail ? html`<small>${detail}</small>` : nothing}</p>
   </div>`;
 }

@@ -1,9 +1,10 @@
 /** What the marketer's pages have in common. */
-import { label } from "../format.js";
 import { html, nothing } from "../libraries.js";
 import { addressOf } from "../routes.js";
-import { site } from "../site.js";
-import { empty } from "../ui/parts.js";
+import { Paged } from "../ui/paged.js";
+import { empty, table } from "../ui/parts.js";
+import { label } from "./format.js";
+import { shop } from "./shop.js";
 
 const TONES = new Map(
   Object.entries({
@@ -34,6 +35,21 @@ export function page({ title, lead, within, actions }, body) {
 }
 
 /**
+ * A page that shows the list at `/v1/section` as a table.
+ * @template T
+ * @param {string} section
+ * @param {{ lead: string, headings: string[], row: (item: T) => unknown[] }} content
+ * @returns {Page}
+ */
+export function listPage(section, { lead, headings, row }) {
+  const title = label(section);
+  /** @type {Paged<T>} */
+  const list = new Paged(() => `/v1/${section}`);
+  const draw = (/** @type {T[]} */ items) => table(title, headings, items.map(row));
+  return { title, view: () => page({ title, lead }, list.view(draw, noneYet(section))) };
+}
+
+/**
  * A page about one thing, which has to be fetched before even its title is known.
  * @template T
  * @param {import("../ui/loaded.js").Loaded<T>} loaded
@@ -55,7 +71,7 @@ export function stateBadge(state) {
 export function noneYet(things, next = html`<a href="#/chat">Ask Launchpad</a> to build a campaign.`) {
   return empty(
     `No ${things} yet`,
-    site.shop?.hasData ? next : html`Begin by <a href="#/import">importing your orders</a>.`,
+    shop?.hasData ? next : html`Begin by <a href="#/import">importing your orders</a>.`,
   );
 }
 

@@ -1,12 +1,12 @@
 import { get, path, send } from "../api.js";
 import { startThread } from "../chat/outgoing.js";
-import { count, counted, label, money } from "../format.js";
 import { html, nothing, repeat } from "../libraries.js";
 import { Action } from "../ui/action.js";
 import { Loaded } from "../ui/loaded.js";
 import { attempt } from "../ui/notice.js";
 import { Paged } from "../ui/paged.js";
 import { bullets, resourceLink } from "../ui/parts.js";
+import { count, counted, label, money } from "./format.js";
 import { noneYet, page, pageOf, stateBadge } from "./layout.js";
 
 /** What Compass found, best first. */

@@ -1,12 +1,12 @@
 import { path } from "../api.js";
-import { label, when } from "../format.js";
 import { html, nothing } from "../libraries.js";
 import { openDialog } from "../ui/dialog.js";
 import { changed } from "../ui/forms.js";
-import { messageView } from "../ui/message.js";
 import { Paged } from "../ui/paged.js";
 import { empty, properties, resourceLink, table } from "../ui/parts.js";
+import { label, when } from "./format.js";
 import { page, stateBadge } from "./layout.js";
+import { messageView } from "./message.js";
 
 const STATUSES = ["outbox", "sent", "queued", "sending", "skipped", "failed", "bounced", "unknown", "cancelled"];
 

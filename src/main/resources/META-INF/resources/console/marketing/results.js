@@ -1,7 +1,7 @@
 /** How a campaign is going: who entered, what became of each message, and what people spent. */
-import { count, counted, label, money, percent } from "../format.js";
 import { html, nothing } from "../libraries.js";
 import { figures, resourceLink } from "../ui/parts.js";
+import { count, counted, label, money, percent } from "./format.js";
 
 /** @param {Record<string, number>} counts */
 const total = (counts) => Object.values(counts).reduce((sum, each) => sum + each, 0);

@@ -1,9 +1,9 @@
 /** What a campaign would do if it were approved now. */
-import { count, label, money } from "../format.js";
 import { html, nothing } from "../libraries.js";
-import { previewView } from "../ui/message.js";
 import { bullets, figures, properties, resourceLink } from "../ui/parts.js";
+import { count, label, money } from "./format.js";
 import { journeyView } from "./journey.js";
+import { previewView } from "./message.js";
 
 /** @param {Api.Review} review */
 export function reviewView({

@@ -1,32 +1,17 @@
 import { get, path } from "../api.js";
-import { count, label, money } from "../format.js";
 import { html } from "../libraries.js";
 import { Loaded } from "../ui/loaded.js";
 import { Paged } from "../ui/paged.js";
 import { empty, figures, resourceLink, table } from "../ui/parts.js";
-import { nameOf, noneYet, page, pageOf } from "./layout.js";
+import { count, label, money } from "./format.js";
+import { nameOf, listPage, page, pageOf } from "./layout.js";
 
-export class SegmentsPage {
-  title = "Segments";
-  /** @type {Paged<Api.Segment>} */
-  #list = new Paged(() => "/v1/segments");
-
-  view() {
-    const row = (/** @type {Api.Segment} */ segment) => [
+export const segmentsPage = () => listPage("segments", { lead: "Each is a rule, counted afresh whenever it is read.", headings: ["Segment", "Customers", "By email", "Net spend"], row: (/** @type {Api.Segment} */ segment) => [
       html`${resourceLink(segment)}<small>${segment.rule}</small>`,
       count(segment.matched),
       count(segment.reachable.email ?? 0),
       money(segment.netSpend),
-    ];
-    return page(
-      { title: this.title, lead: "Each is a rule, counted afresh whenever it is read." },
-      this.#list.view(
-        (all) => table(this.title, ["Segment", "Customers", "By email", "Net spend"], all.map(row)),
-        noneYet("segments"),
-      ),
-    );
-  }
-}
+    ] });
 
 /** A segment's rule, its reach and its members. */
 export class SegmentPage {

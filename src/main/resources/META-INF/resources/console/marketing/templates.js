@@ -1,35 +1,19 @@
 import { get, path, send } from "../api.js";
-import { label } from "../format.js";
 import { html, nothing } from "../libraries.js";
 import { Action } from "../ui/action.js";
 import { changed, field, submitted } from "../ui/forms.js";
 import { Loaded } from "../ui/loaded.js";
-import { previewView } from "../ui/message.js";
 import { notify } from "../ui/notice.js";
-import { Paged } from "../ui/paged.js";
-import { resourceLink, table } from "../ui/parts.js";
-import { nameOf, noneYet, page, pageOf } from "./layout.js";
+import { resourceLink } from "../ui/parts.js";
+import { label } from "./format.js";
+import { nameOf, listPage, page, pageOf } from "./layout.js";
+import { previewView } from "./message.js";
 
-export class TemplatesPage {
-  title = "Templates";
-  /** @type {Paged<Api.Template>} */
-  #list = new Paged(() => "/v1/templates");
-
-  view() {
-    const row = (/** @type {Api.Template} */ template) => [
+export const templatesPage = () => listPage("templates", { lead: "Messages in Liquid, one for each channel.", headings: ["Template", "Channel", "Version"], row: (/** @type {Api.Template} */ template) => [
       html`${resourceLink(template)}<small>${template.subject ?? template.body}</small>`,
       html`<span class="badge">${label(template.channel)}</span>`,
       template.version,
-    ];
-    return page(
-      { title: this.title, lead: "Messages in Liquid, one for each channel." },
-      this.#list.view(
-        (all) => table(this.title, ["Template", "Channel", "Version"], all.map(row)),
-        noneYet("templates"),
-      ),
-    );
-  }
-}
+    ] });
 
 /** A template's source, beside how it looks to any one customer. */
 export class TemplatePage {

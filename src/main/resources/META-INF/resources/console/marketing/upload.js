@@ -1,9 +1,9 @@
 import { newId } from "../../client/pleat.js";
 import { get, path, send } from "../api.js";
 import { redraw } from "../screen.js";
-import { loadShop } from "../site.js";
 import { Action } from "../ui/action.js";
 import { Loaded } from "../ui/loaded.js";
+import { loadShop } from "./shop.js";
 
 const PREVIEW_BYTES = 1 << 20;
 const POLL_MILLIS = 400;

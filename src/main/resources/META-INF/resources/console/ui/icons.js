@@ -3,8 +3,6 @@ import { html } from "../libraries.js";
 /** Strokes on a grid of 24. */
 const PATHS = {
   agent: "M6 4v9a3 3 0 0 0 3 3h10M15 12l4 4-4 4",
-  brand: "M4 4h8l8 8-8 8-8-8zM8.5 8.5h.01",
-  campaigns: "M4 10v4h4l8 5V5l-8 5zM19.5 9.5a4 4 0 0 1 0 5",
   chat: "M4 5h16v11H10l-5 4v-4H4zM12 8v5M9.5 10.5h5",
   check: "M5 12.5l4.5 4.5L19 7",
   clock: "M12 4a8 8 0 1 0 0 16 8 8 0 0 0 0-16zM12 8v4l3 2",
@@ -12,17 +10,12 @@ const PATHS = {
   download: "M12 4v11M7 11l5 5 5-5M5 20h14",
   fold: "M3 8l6-3 6 3 6-3v11l-6 3-6-3-6 3zM9 5v11M15 8v11",
   fork: "M12 4v7M12 11l-6 5v4M12 11l6 5v4",
-  import: "M12 16V5M7 9l5-5 5 5M5 20h14",
   inspector: "M4 5h16v14H4zM14 5v14",
   menu: "M4 7h16M4 12h16M4 17h16",
-  opportunities: "M4 17l5-6 4 3 7-8M15 6h5v5",
-  outbox: "M4 13l2-8h12l2 8v6H4zM4 13h5l1 2.5h4l1-2.5h5",
   pin: "M9 4h6l-1 6 4 4H6l4-4zM12 14v7",
-  segments: "M12 4a8 8 0 1 0 8 8h-8zM15.5 3.5a7 7 0 0 1 5 5h-5z",
   send: "M12 19V5M6 11l6-6 6 6",
   start: "M8 5l11 7-11 7z",
   stop: "M7 7h10v10H7z",
-  templates: "M4 6h16v12H4zM4 7l8 6 8-6",
   trash: "M5 7h14M10 7V4h4v3M7 7l1 13h8l1-13",
   warning: "M12 4l9 16H3zM12 10v4M12 17h.01",
 };
@@ -30,6 +23,9 @@ const PATHS = {
 /** @typedef {keyof typeof PATHS} IconName */
 
 /** @param {IconName} name */
-export function icon(name) {
-  return html`<svg class="icon" viewBox="0 0 24 24" aria-hidden="true"><path d=${PATHS[name]} /></svg>`;
+export const icon = (name) => strokes(PATHS[name]);
+
+/** @param {string} path an SVG path, for an icon of a pack's own */
+export function strokes(path) {
+  return html`<svg class="icon" viewBox="0 0 24 24" aria-hidden="true"><path d=${path} /></svg>`;
 }

@@ -1,8 +1,10 @@
-package dev.pleat.app.cli;
+package dev.pleat.marketing.imports;
 
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pleat.app.cli.Failure;
+import dev.pleat.app.cli.Remote;
 import dev.pleat.json.Json;
 import java.io.FilterInputStream;
 import java.io.IOException;
@@ -23,7 +25,7 @@ import picocli.CommandLine.Parameters;
 
 /** Uploads a file to a running server. */
 @Command(name = "import", description = "Uploads a file to a running server.")
-final class Import implements Callable<Integer> {
+public final class ImportCommand implements Callable<Integer> {
   @Mixin Remote server = new Remote();
 
   @Parameters(

@@ -1,4 +1,4 @@
-package dev.pleat.app;
+package dev.pleat.marketing.shop;
 
 import io.smallrye.config.ConfigMapping;
 import io.smallrye.config.WithDefault;

@@ -12,7 +12,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "backup",
     description = "Copies the data directory consistently, also while a server is using it.")
-final class Copy implements Callable<Integer> {
+final class BackupCommand implements Callable<Integer> {
   @Parameters(
       paramLabel = "FOLDER",
       description = "A new or empty folder. To restore, point PLEAT_DATA_DIR at it.")

@@ -1,9 +1,6 @@
-package dev.pleat.app;
+package dev.pleat.marketing.sending;
 
-import dev.pleat.marketing.sending.PushWebhook;
-import dev.pleat.marketing.sending.Smtp;
-import dev.pleat.marketing.sending.Transport;
-import dev.pleat.marketing.sending.Twilio;
+import dev.pleat.app.StartupProblem;
 import dev.pleat.marketing.shop.Channel;
 import io.vertx.core.Vertx;
 import java.net.URI;
@@ -16,10 +13,10 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Makes each channel's provider from the settings, or says which setting is wrong. */
-final class Transports {
+public final class Transports {
   private Transports() {}
 
-  static Map<Channel, Transport> of(SendingSettings settings, Vertx vertx, Clock clock) {
+  public static Map<Channel, Transport> of(SendingSettings settings, Vertx vertx, Clock clock) {
     Map<Channel, Transport> transports = new EnumMap<>(Channel.class);
     settings.smtpUrl().ifPresent(url -> transports.put(Channel.EMAIL, email(url, settings, vertx)));
     if (Stream.of(settings.twilioAccount(), settings.twilioToken(), settings.twilioFrom())
@@ -54,7 +51,7 @@ final class Transports {
     }
   }
 
-  static URI web(String setting, String url) {
+  public static URI web(String setting, String url) {
     URI parsed = parse(setting, url);
     if (parsed.getHost() == null || !url.matches("https?://.*")) {
       throw new StartupProblem(setting + " must start with https:// or http://.");

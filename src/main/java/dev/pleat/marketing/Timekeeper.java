@@ -1,30 +1,39 @@
-package dev.pleat.marketing.campaign;
+package dev.pleat.marketing;
 
 import dev.pleat.marketing.journey.Walker;
+import dev.pleat.marketing.opportunity.Scanner;
 import dev.pleat.marketing.sending.Dispatcher;
 import dev.pleat.marketing.sending.Providers;
+import io.smallrye.mutiny.infrastructure.Infrastructure;
+import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps journeys and sending going. Each provider has a thread of its own, so that a slow one holds
- * up no other.
+ * Keeps journeys, sending and the scan for opportunities going. Each provider has a thread of its
+ * own, so that a slow one holds up no other.
  */
-public final class Timekeeper implements AutoCloseable {
+@Singleton
+final class Timekeeper {
   private static final Logger LOG = Logger.getLogger(Timekeeper.class);
   private static final Duration IDLE = Duration.ofSeconds(1);
+  private static final int SCAN_CHECK_SECONDS = 5;
 
+  private final List<BooleanSupplier> jobs = new ArrayList<>();
   private final ScheduledExecutorService threads;
   private final Duration patience;
+  private final Scanner scanner;
+  private @Nullable Future<?> scans;
 
-  public Timekeeper(Walker walker, Dispatcher dispatcher, Providers providers) {
-    List<BooleanSupplier> jobs = new ArrayList<>();
+  Timekeeper(Walker walker, Dispatcher dispatcher, Providers providers, Scanner scanner) {
     jobs.add(
         () -> {
           dispatcher.closeAbandoned();
@@ -32,13 +41,33 @@ public final class Timekeeper implements AutoCloseable {
           return dispatcher.sendLocally() || walked;
         });
     providers.transports().keySet().forEach(each -> jobs.add(() -> dispatcher.sendThrough(each)));
+    this.scanner = scanner;
     this.patience = providers.timeout().plus(IDLE);
     this.threads =
         Executors.newScheduledThreadPool(jobs.size(), work -> new Thread(work, "pleat-sending"));
+  }
+
+  void start() {
     for (BooleanSupplier job : jobs) {
       var unused =
           threads.scheduleWithFixedDelay(
               () -> drain(job), 0, IDLE.toMillis(), TimeUnit.MILLISECONDS);
+    }
+    scans =
+        Infrastructure.getDefaultWorkerPool()
+            .scheduleWithFixedDelay(this::scanIfDue, 0, SCAN_CHECK_SECONDS, TimeUnit.SECONDS);
+  }
+
+  /** Lets the messages that are in flight get their outcomes. */
+  void stop() {
+    if (scans != null) {
+      scans.cancel(false);
+    }
+    threads.shutdown();
+    try {
+      threads.awaitTermination(patience.toMillis(), TimeUnit.MILLISECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
     }
   }
 
@@ -53,14 +82,11 @@ public final class Timekeeper implements AutoCloseable {
     }
   }
 
-  /** Lets the messages that are in flight get their outcomes. */
-  @Override
-  public void close() {
-    threads.shutdown();
+  private void scanIfDue() {
     try {
-      threads.awaitTermination(patience.toMillis(), TimeUnit.MILLISECONDS);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
+      scanner.scanIfDue();
+    } catch (RuntimeException e) {
+      LOG.error("The scan for opportunities failed. It will be tried again.", e);
     }
   }
 }

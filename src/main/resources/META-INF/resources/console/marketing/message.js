@@ -1,6 +1,6 @@
 /** A marketing message as its recipient would see it. */
-import { counted, label } from "../format.js";
 import { DOMPurify, html, keyed, nothing } from "../libraries.js";
+import { counted, label } from "./format.js";
 
 /** @param {Api.Preview} preview */
 export const previewView = (preview) => messageView(preview, `For customer ${preview.customer}`);

@@ -1,4 +1,4 @@
-package dev.pleat.app;
+package dev.pleat.marketing.sending;
 
 import io.smallrye.config.ConfigMapping;
 import io.smallrye.config.WithDefault;

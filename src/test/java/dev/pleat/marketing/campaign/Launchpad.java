@@ -3,7 +3,6 @@ package dev.pleat.marketing.campaign;
 import dev.pleat.marketing.audience.Profiles;
 import dev.pleat.marketing.audience.Segments;
 import dev.pleat.marketing.brand.Brands;
-import dev.pleat.marketing.content.ContentTools;
 import dev.pleat.marketing.content.Proofs;
 import dev.pleat.marketing.content.Templates;
 import dev.pleat.marketing.journey.Runs;
@@ -16,15 +15,11 @@ import dev.pleat.marketing.sending.Responses;
 import dev.pleat.marketing.sending.TestSends;
 import dev.pleat.marketing.shop.Shop;
 import dev.pleat.sql.Migrations;
-import dev.pleat.tool.Tool;
 import dev.pleat.tool.Toolbox;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.function.ToIntFunction;
 
-/** The acting half of marketing, put together on one shop. */
+/** The beans behind campaigns, put together by hand for tests that run without Quarkus. */
 public record Launchpad(
     Brands brands,
     Templates templates,
@@ -40,7 +35,7 @@ public record Launchpad(
     Measurement measurement,
     Toolbox toolbox) {
 
-  /** Makes or updates its tables. Nothing moves until a {@link Timekeeper} runs it. */
+  /** Makes or updates its tables. No background job runs. */
   public static Launchpad open(
       Shop shop,
       Segments segments,
@@ -60,11 +55,6 @@ public record Launchpad(
     var preflight = new Preflight(shop, segments, proofs, brands, runs, providers);
     var measurement = new Measurement(shop);
 
-    var campaignTools = new CampaignTools(campaigns, templates, preflight, runs, measurement);
-    List<Tool> tools = new ArrayList<>(new ContentTools(templates, proofs, segments).all());
-    tools.add(tests.tool());
-    tools.addAll(campaignTools.all());
-    tools.add(new LaunchTool(campaigns, preflight, runs, walker, dispatcher, measurement));
     return new Launchpad(
         brands,
         templates,
@@ -78,6 +68,18 @@ public record Launchpad(
         walker,
         campaigns,
         measurement,
-        new Toolbox(List.copyOf(tools), Map.of("brand", brands), Optional.of(campaignTools)));
+        new LaunchpadTools(
+                brands,
+                segments,
+                templates,
+                proofs,
+                tests,
+                campaigns,
+                preflight,
+                runs,
+                walker,
+                dispatcher,
+                measurement)
+            .toolbox());
   }
 }
