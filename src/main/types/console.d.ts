@@ -35,7 +35,7 @@ declare namespace Chat {
 
   type Item = Text | Tool | Fold | Compaction | Approval | { kind: "stopped" } | { kind: "failure"; message: string };
   type Status = "ok" | "failed" | "rejected" | "not_run" | "unknown";
-type Text = { kind: "text"; id: string; text: string };
+  type Text = { kind: "text"; id: string; text: string };
   type Fold = { kind: "fold"; fold: Api.Fold; open?: boolean };
   type Compaction = { kind: "compaction"; compaction: Api.Compaction; open?: boolean };
   type Approval = { kind: "approval"; questions: Question[]; answered: boolean };

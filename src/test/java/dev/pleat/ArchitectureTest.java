@@ -1,21 +1,5 @@
 package dev.pleat;
 
-import java.nio.file.Path;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.io.IOException;
-import dev.pleat.app.cli.Serve;
-import dev.pleat.app.cli.Remote;
-import java.util.stream.Stream;
-import dev.pleat.app.cli.Failure;
-import java.util.Set;
-import dev.pleat.app.StartupProblem;
-import io.quarkus.runtime.StartupEvent;
-import dev.pleat.context.Tokens;
-import io.quarkus.runtime.Startup;
-import java.nio.file.Files;
-import jakarta.enterprise.event.Observes;
-import java.util.regex.Pattern;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -23,11 +7,27 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.pleat.app.StartupProblem;
+import dev.pleat.app.cli.Failure;
+import dev.pleat.app.cli.Remote;
+import dev.pleat.app.cli.Serve;
+import dev.pleat.context.Tokens;
+import io.quarkus.runtime.Startup;
+import io.quarkus.runtime.StartupEvent;
+import jakarta.enterprise.event.Observes;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ArchitectureTest {
   private static final JavaClasses SOURCE =
@@ -54,15 +54,20 @@ class ArchitectureTest {
           Map.entry("provider", "model"),
           Map.entry("connector", "tool thread model"),
           Map.entry("api", "route knowledge agent context tool thread model"),
-          Map.entry("pack", "route tool model"), Map.entry("marketing", "pack route sql tool thread model"),
+          Map.entry("pack", "route tool model"),
+          Map.entry("marketing", "pack route sql tool thread model"),
           Map.entry("eval", "agent context tool thread model"));
 
   /** What any pack may use beyond its packages above. */
-  private static final Set<Class<?>> OFFERED_TO_PACKS = Set.of(StartupProblem.class, Serve.class, Remote.class, Failure.class, Tokens.class);
+  private static final Set<Class<?>> OFFERED_TO_PACKS =
+      Set.of(StartupProblem.class, Serve.class, Remote.class, Failure.class, Tokens.class);
 
-  private static final Pattern MARKETING_WORDS = Pattern.compile("(?i)marketing|marketer|(?<![a-z])shop|campaign|outbox|launchpad|(?<![a-z])compass|journey|opportunit|send_test|[\"']/r[/\"']|/v1/(segments|templates|imports|customers|brand)");
+  private static final Pattern MARKETING_WORDS =
+      Pattern.compile(
+          "(?i)marketing|marketer|(?<![a-z])shop|campaign|outbox|launchpad|(?<![a-z])compass|journey|opportunit|send_test|[\"']/r[/\"']|/v1/(segments|templates|imports|customers|brand)");
 
-  @Test void eachPackageImportsOnlyWhatItMay() {
+  @Test
+  void eachPackageImportsOnlyWhatItMay() {
     List<String> wrong = new ArrayList<>();
     for (var type : SOURCE) {
       String from = topPackage(type.getPackageName());
@@ -74,8 +79,10 @@ class ArchitectureTest {
           List.of(String.join(" ", from, ANYONE_MAY_IMPORT, MAY_IMPORT.get(from)).split(" "));
       for (var dependency : type.getDirectDependenciesFromSelf()) {
         String target = dependency.getTargetClass().getPackageName();
-        boolean offered = from.equals("marketing") && OFFERED_TO_PACKS.stream().anyMatch(dependency.getTargetClass()::isEquivalentTo);
- if (target.startsWith("dev.pleat.") && !offered && !allowed.contains(topPackage(target))) {
+        boolean offered =
+            from.equals("marketing")
+                && OFFERED_TO_PACKS.stream().anyMatch(dependency.getTargetClass()::isEquivalentTo);
+        if (target.startsWith("dev.pleat.") && !offered && !allowed.contains(topPackage(target))) {
           wrong.add(dependency.getDescription());
         }
       }
@@ -85,16 +92,29 @@ class ArchitectureTest {
 
   @Test
   void nothingOutsideMarketingDependsOnIt() {
-    noClasses().that().resideOutsideOfPackage("dev.pleat.marketing..").should().dependOnClassesThat().resideInAPackage("dev.pleat.marketing..").check(SOURCE);
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("dev.pleat.marketing..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("dev.pleat.marketing..")
+        .check(SOURCE);
   }
 
   @Test
   void marketingStartsNothingByItself() {
-    noClasses().that().resideInAPackage("dev.pleat.marketing..").should().dependOnClassesThat().belongToAnyOf(Startup.class, StartupEvent.class, Observes.class).check(SOURCE);
+    noClasses()
+        .that()
+        .resideInAPackage("dev.pleat.marketing..")
+        .should()
+        .dependOnClassesThat()
+        .belongToAnyOf(Startup.class, StartupEvent.class, Observes.class)
+        .check(SOURCE);
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"src/main/java", "src/main/resources/META-INF/resources", "src/main/types"})
+  @ValueSource(
+      strings = {"src/main/java", "src/main/resources/META-INF/resources", "src/main/types"})
   void noSourceOutsideMarketingNamesIt(String folder) throws IOException {
     List<String> lines = new ArrayList<>();
     try (Stream<Path> files = Files.walk(Path.of(folder))) {
@@ -109,7 +129,8 @@ class ArchitectureTest {
         .allMatch(line -> line.endsWith("DEFAULT = \"marketing\";"));
   }
 
-  @Test void everyPackageIsNullMarked() {
+  @Test
+  void everyPackageIsNullMarked() {
     assertThat(SOURCE.stream().map(type -> type.getPackage()).distinct())
         .isNotEmpty()
         .allMatch(each -> each.isAnnotatedWith(NullMarked.class), "has @NullMarked");

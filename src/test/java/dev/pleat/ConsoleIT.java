@@ -48,7 +48,14 @@ class ConsoleIT {
 
   @Test
   void theConsoleWorksWithNoPack() throws Exception {
-    Map<String, String> settings = Map.of("PLEAT_PACKS", "none", "PLEAT_AGENTS_DIR", "examples/support/agents", "DESK_TOKEN", "a-token-for-the-desk");
+    Map<String, String> settings =
+        Map.of(
+            "PLEAT_PACKS",
+            "none",
+            "PLEAT_AGENTS_DIR",
+            "examples/support/agents",
+            "DESK_TOKEN",
+            "a-token-for-the-desk");
     try (PleatServer server = PleatServer.start(folder, settings)) {
       pass("no-pack.test.js", server);
     }

@@ -24,10 +24,10 @@ import jakarta.ws.rs.Consumes;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
-import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
 import java.util.List;
+import org.jboss.resteasy.reactive.RestPath;
 import org.jspecify.annotations.Nullable;
 
 /** The agents, and stock AG-UI over server-sent events. */
@@ -55,6 +55,7 @@ public record AgentRoutes(
   public record DescribedPhase(
       String name, String purpose, List<String> tools, List<String> requires) {}
 
+  @Override
   @GET
   @Path("server")
   public ServerInfo server() {
@@ -72,9 +73,7 @@ public record AgentRoutes(
   @Path("agents/{agent}/run")
   @Consumes(MediaType.APPLICATION_JSON)
   public Uni<Void> run(
-      @PathParam("agent") String agent,
-      @Nullable JsonNode body,
-      @Context HttpServerResponse response) {
+      @RestPath String agent, @Nullable JsonNode body, @Context HttpServerResponse response) {
     JsonNode request = requireNonNullElse(body, Json.object());
     Input input =
         request.path("resume").isEmpty()
@@ -99,7 +98,7 @@ public record AgentRoutes(
     return posted.chain(wanted -> RunStream.to(response, engine, wanted));
   }
 
-  /** A message that the thread has had before gets its run again, from the log. */
+  /** A repeated message starts nothing: its run is replayed from the log. */
   private Uni<RunStream.Wanted> post(
       ThreadInfo thread, Input input, ThreadState state, String runId) {
     Turn turn = state.turn();

@@ -12,20 +12,13 @@ import io.smallrye.mutiny.Uni;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Keeps some approvals for users with the approver role. A thread's owner can always decline. */
-public final class Approvals {
-  private final ThreadLog log;
-  private final Predicate<String> guarded;
-
-  /**
-   * Sets which.
-   *
-   * @param guarded true for the name of a tool whose approval needs the role
-   */
-  public Approvals(ThreadLog log, Predicate<String> guarded) {
-    this.log = log;
-    this.guarded = guarded;
-  }
+/**
+ * Lets only users with the approver role approve guarded tools. A thread's owner can always
+ * decline.
+ *
+ * @param guarded true for the name of a tool whose approval needs the role
+ */
+public record Approvals(ThreadLog log, Predicate<String> guarded) {
 
   /** Refuses an input that approves what this user may not. */
   Uni<Void> permit(User user, ThreadInfo thread, Input input) {
@@ -43,7 +36,9 @@ public final class Approvals {
         .replaceWithVoid();
   }
 
-  /** An answer to a question not yet asked is refused here, or it could slip in once it is. */
+  /**
+   * Refuses an answer to a question that is not open. Queued early, it would skip the role check.
+   */
   private static String toolOf(Input.Decision decision, ThreadState state) {
     return Stream.ofNullable(state.turn())
         .flatMap(turn -> turn.batch().questions().stream())

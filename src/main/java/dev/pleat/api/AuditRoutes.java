@@ -21,7 +21,6 @@ import io.smallrye.mutiny.Uni;
 import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
-import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
@@ -29,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jboss.resteasy.reactive.RestMulti;
+import org.jboss.resteasy.reactive.RestPath;
 
 /** A thread's past: every call, its exact prompt, every fold and every whole result. */
 @Path("/v1/threads/{id}")
@@ -45,7 +45,7 @@ public class AuditRoutes {
 
   @GET
   @Path("calls")
-  public Uni<Page<Ledger.Line>> calls(@PathParam("id") String id, @BeanParam Paging paging) {
+  public Uni<Page<Ledger.Line>> calls(@RestPath String id, @BeanParam Paging paging) {
     return entries(id)
         .collect()
         .in(() -> new Ledger(paging.offset(), paging.limit()), Ledger::take)
@@ -54,7 +54,7 @@ public class AuditRoutes {
 
   @GET
   @Path("calls/{n}/prompt")
-  public Uni<Prompt> prompt(@PathParam("id") String id, @PathParam("n") int number) {
+  public Uni<Prompt> prompt(@RestPath String id, @RestPath("n") int number) {
     Replay replay = new Replay();
     return entries(id)
         .map(entry -> replay.take(entry).filter(call -> call.number() == number))
@@ -69,7 +69,7 @@ public class AuditRoutes {
 
   @GET
   @Path("journal")
-  public Uni<Page<ObjectNode>> journal(@PathParam("id") String id, @BeanParam Paging paging) {
+  public Uni<Page<ObjectNode>> journal(@RestPath String id, @BeanParam Paging paging) {
     return entries(id)
         .filter(entry -> entry.event() instanceof Event.Folded)
         .map(entry -> Frames.journal((Event.Folded) entry.event()).put("at", entry.at().toString()))
@@ -81,7 +81,7 @@ public class AuditRoutes {
   /** Always as plain text: a tool's output must never be taken for a page. */
   @GET
   @Path("results/{handle}")
-  public Uni<Response> result(@PathParam("id") String id, @PathParam("handle") String handle) {
+  public Uni<Response> result(@RestPath String id, @RestPath String handle) {
     return threads
         .own(caller.id(), id)
         .chain(() -> log.store().result(id, handle))
@@ -105,7 +105,7 @@ public class AuditRoutes {
   @GET
   @Path("export")
   @Produces(MediaType.APPLICATION_OCTET_STREAM)
-  public RestMulti<byte[]> export(@PathParam("id") String id) {
+  public RestMulti<byte[]> export(@RestPath String id) {
     return RestMulti.fromUniResponse(
         threads.own(caller.id(), id),
         thread -> exported(thread).map(text -> text.getBytes(UTF_8)),

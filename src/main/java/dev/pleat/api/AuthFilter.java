@@ -2,11 +2,11 @@ package dev.pleat.api;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.pleat.api.auth.Admitted;
 import dev.pleat.api.auth.IssuerKeys;
 import dev.pleat.api.auth.NotSignedIn;
 import dev.pleat.api.auth.Route;
 import dev.pleat.api.auth.SignIn;
+import dev.pleat.api.auth.SignedIn;
 import dev.pleat.api.auth.Sites;
 import dev.pleat.api.auth.Tickets;
 import dev.pleat.api.auth.User;
@@ -73,7 +73,7 @@ public record AuthFilter(
         .compose(
             user -> {
               route.role().ifPresent(role -> user.require(role, "This change"));
-              Admitted.as(user, context);
+              SignedIn.as(user, context);
               return Future.succeededFuture();
             });
   }

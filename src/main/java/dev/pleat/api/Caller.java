@@ -1,11 +1,14 @@
 package dev.pleat.api;
 
-import dev.pleat.api.auth.Admitted;
+import dev.pleat.api.auth.SignedIn;
 import dev.pleat.api.auth.User;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.context.RequestScoped;
 
-/** The user behind a request. Ask in the route's own method: the scope does not follow a Uni. */
+/**
+ * The user behind a request. Call it in the route's method itself: the request scope is not active
+ * inside a Uni's callbacks.
+ */
 @RequestScoped
 public class Caller {
   private final RoutingContext request;
@@ -19,6 +22,6 @@ public class Caller {
   }
 
   User user() {
-    return Admitted.user(request);
+    return SignedIn.user(request);
   }
 }

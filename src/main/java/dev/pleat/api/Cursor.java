@@ -7,12 +7,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * How much of a thread a client has had. To the client it is opaque text.
+ * How much of a thread a client has received. To the client it is opaque text.
  *
- * @param position the entry that it is in
- * @param frames how many of that entry's frames it has had
- * @param offset how many chars it has had of the reply that the entry starts
- * @param stamp the entry's time, which tells it from one of a deleted thread with the same id
+ * @param position the log entry that the client has reached
+ * @param frames how many of that entry's frames it has received
+ * @param offset how many chars it has received of the reply that the entry starts
+ * @param stamp the entry's time, to detect a cursor from a deleted thread that had the same id
  */
 record Cursor(long position, int frames, int offset, long stamp) {
   private static final Pattern FORM =

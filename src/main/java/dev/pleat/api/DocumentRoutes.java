@@ -14,14 +14,14 @@ import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.PUT;
 import jakarta.ws.rs.Path;
-import jakarta.ws.rs.PathParam;
-import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.MediaType;
 import java.io.IOException;
 import java.nio.file.Files;
 import org.jboss.resteasy.reactive.ResponseStatus;
 import org.jboss.resteasy.reactive.RestForm;
+import org.jboss.resteasy.reactive.RestPath;
+import org.jboss.resteasy.reactive.RestQuery;
 import org.jboss.resteasy.reactive.multipart.FileUpload;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +31,7 @@ public record DocumentRoutes(Documents documents, Caller caller) {
 
   /** The newest first; or with {@code q}, what {@code search_documents} would find. */
   @GET
-  public Page<?> listDocuments(@QueryParam("q") @Nullable String query, @BeanParam Paging paging) {
+  public Page<?> listDocuments(@RestQuery("q") @Nullable String query, @BeanParam Paging paging) {
     return query == null || query.isBlank()
         ? documents.list(caller.id(), paging.offset(), paging.limit())
         : documents.search(caller.id(), query, paging.offset(), paging.limit());
@@ -39,14 +39,14 @@ public record DocumentRoutes(Documents documents, Caller caller) {
 
   @GET
   @Path("{id}")
-  public Document readDocument(@PathParam("id") String id) {
+  public Document readDocument(@RestPath String id) {
     return documents.get(caller.id(), id, 1);
   }
 
   @POST
   @ResponseStatus(201)
   public Document addDocument(
-      @QueryParam("title") @Nullable String title, HttpHeaders headers, @Nullable String body) {
+      @RestQuery @Nullable String title, HttpHeaders headers, @Nullable String body) {
     Submission submission = Submission.of(headers, body);
     return store(submission.field("id"), title, submission);
   }
@@ -67,8 +67,8 @@ public record DocumentRoutes(Documents documents, Caller caller) {
   @PUT
   @Path("{id}")
   public Document putDocument(
-      @PathParam("id") String id,
-      @QueryParam("title") @Nullable String title,
+      @RestPath String id,
+      @RestQuery @Nullable String title,
       HttpHeaders headers,
       @Nullable String body) {
     return store(id, title, Submission.of(headers, body));
@@ -76,7 +76,7 @@ public record DocumentRoutes(Documents documents, Caller caller) {
 
   @DELETE
   @Path("{id}")
-  public void deleteDocument(@PathParam("id") String id) {
+  public void deleteDocument(@RestPath String id) {
     documents.delete(caller.id(), id);
   }
 

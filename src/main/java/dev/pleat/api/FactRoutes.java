@@ -12,9 +12,9 @@ import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.PUT;
 import jakarta.ws.rs.Path;
-import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.core.HttpHeaders;
 import org.jboss.resteasy.reactive.ResponseStatus;
+import org.jboss.resteasy.reactive.RestPath;
 import org.jspecify.annotations.Nullable;
 
 /** The caller's durable facts. */
@@ -28,7 +28,7 @@ public record FactRoutes(Facts facts, Caller caller) {
 
   @GET
   @Path("{key}")
-  public Fact readFact(@PathParam("key") String key) {
+  public Fact readFact(@RestPath String key) {
     return facts.get(caller.id(), key);
   }
 
@@ -41,13 +41,13 @@ public record FactRoutes(Facts facts, Caller caller) {
 
   @PUT
   @Path("{key}")
-  public Fact putFact(@PathParam("key") String key, HttpHeaders headers, @Nullable String body) {
+  public Fact putFact(@RestPath String key, HttpHeaders headers, @Nullable String body) {
     return store(key, Submission.of(headers, body));
   }
 
   @DELETE
   @Path("{key}")
-  public void deleteFact(@PathParam("key") String key) {
+  public void deleteFact(@RestPath String key) {
     facts.delete(caller.id(), key);
   }
 

@@ -21,9 +21,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * Follows a thread for one client: what it has missed, then what happens, in order and once.
  *
- * <p>It subscribes first and reads the log second, drops what it has had, and goes back to the log
- * at any gap. One write is in flight at a time. Text that piles up behind a slow client goes out as
- * one piece, and a client that stops reading is cut off. The run never waits for it.
+ * <p>It subscribes first and reads the log second, drops entries that it has already sent, and
+ * reads the log again at any gap. One write is in flight at a time. Text that piles up behind a
+ * slow client goes out as one piece, and a client that stops reading is cut off. The run never
+ * waits for it.
  */
 final class Feed implements Broadcast.Watcher {
   private static final Logger LOG = Logger.getLogger(Feed.class);
@@ -48,7 +49,7 @@ final class Feed implements Broadcast.Watcher {
   private final String user;
   private final Client client;
 
-  /** Used only by the one piece of work in progress. */
+  /** Needs no lock, because only one task runs at a time. */
   private final Playback playback;
 
   private final List<Entry> waiting = new ArrayList<>();
@@ -127,7 +128,7 @@ final class Feed implements Broadcast.Watcher {
     }
   }
 
-  /** The next piece of work, unless there is none or one is in progress. */
+  /** The next task, or null if there is none or one is running. */
   private synchronized @Nullable Supplier<Uni<Void>> claim() {
     Supplier<Uni<Void>> work = busy || closed ? null : next();
     busy |= work != null;
@@ -173,7 +174,7 @@ final class Feed implements Broadcast.Watcher {
     return null;
   }
 
-  /** The owner is checked after the read, so the entries cannot be of a thread made since. */
+  /** Checks the owner after reading, in case another user has just made a thread with this id. */
   private Uni<Void> readLog() {
     return engine
         .log()
@@ -233,7 +234,7 @@ final class Feed implements Broadcast.Watcher {
     return client.send(frames).invoke(() -> writingSince = 0).onFailure().invoke(this::close);
   }
 
-  /** A thread can be made, by anyone, or deleted while a client is watching its id. */
+  /** While a client watches an id, its thread may be deleted, or created by another user. */
   private boolean isStillMine(Optional<ThreadInfo> found) {
     ThreadInfo known;
     synchronized (this) {
@@ -255,7 +256,7 @@ final class Feed implements Broadcast.Watcher {
     pump();
   }
 
-  /** The store may be back in a moment, and the log will still have everything. */
+  /** A store failure may be brief, and no entry is lost, because the log keeps them all. */
   private void failed(Throwable failure) {
     if (failure instanceof ThreadLog.NewerFormat) {
       end("newer_format", String.valueOf(failure.getMessage()));

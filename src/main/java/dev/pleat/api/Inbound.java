@@ -10,7 +10,7 @@ import dev.pleat.thread.Input;
 import dev.pleat.tool.Refusal;
 import java.util.UUID;
 
-/** Reads what clients send, and says exactly what is wrong with what it cannot. */
+/** Parses what clients send, and refuses bad input with a message that names the fault. */
 final class Inbound {
   static final int MOST_MESSAGE_CHARS = 500_000;
   private static final int MOST_ID_CHARS = 128;
@@ -28,7 +28,7 @@ final class Inbound {
 
   private Inbound() {}
 
-  /** A frame's JSON. What cannot be read is an empty object, which {@link #frame} refuses. */
+  /** A frame's JSON. Invalid JSON becomes an empty object, which {@link #frame} refuses. */
   static JsonNode parse(String text) {
     try {
       return FRAMES.readTree(text);
@@ -73,7 +73,7 @@ final class Inbound {
     return text.asText();
   }
 
-  /** Nothing is approved unless the answer says so outright. */
+  /** Only an explicit approval approves. Any other valid answer rejects. */
   static Input.Resume resume(JsonNode answers) {
     if (!answers.isArray() || answers.isEmpty()) {
       throw Refusal.invalid("resume is a list with one answer for each interrupt.");

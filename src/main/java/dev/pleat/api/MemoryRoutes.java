@@ -25,9 +25,9 @@ import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.PUT;
 import jakarta.ws.rs.Path;
-import jakarta.ws.rs.PathParam;
 import java.time.Duration;
 import java.util.List;
+import org.jboss.resteasy.reactive.RestPath;
 import org.jboss.resteasy.reactive.RestResponse;
 import org.jspecify.annotations.Nullable;
 
@@ -41,36 +41,33 @@ public record MemoryRoutes(Engine engine, Threads threads, Caller caller) {
   /** The three tiers as they stand now, with the constraints and the summary. */
   @GET
   @Path("memory")
-  public Uni<ObjectNode> memory(@PathParam("id") String id) {
+  public Uni<ObjectNode> memory(@RestPath String id) {
     return state(id).map(MemoryRoutes::tiers);
   }
 
   @GET
   @Path("constraints")
-  public Uni<Page<Constraint>> constraints(@PathParam("id") String id, @BeanParam Paging paging) {
+  public Uni<Page<Constraint>> constraints(@RestPath String id, @BeanParam Paging paging) {
     return state(id).map(state -> paging.of(state.root().constraints().pinned()));
   }
 
   @POST
   @Path("constraints")
-  public Uni<RestResponse<Page<Constraint>>> pin(
-      @PathParam("id") String id, @Nullable JsonNode body) {
+  public Uni<RestResponse<Page<Constraint>>> pin(@RestPath String id, @Nullable JsonNode body) {
     return change(id, new Input.Pin(Inbound.newId(), words(body), null));
   }
 
   @PUT
   @Path("constraints/{constraint}")
   public Uni<RestResponse<Page<Constraint>>> replace(
-      @PathParam("id") String id,
-      @PathParam("constraint") String constraint,
-      @Nullable JsonNode body) {
+      @RestPath String id, @RestPath String constraint, @Nullable JsonNode body) {
     return change(id, new Input.Pin(Inbound.newId(), words(body), constraint));
   }
 
   @DELETE
   @Path("constraints/{constraint}")
   public Uni<RestResponse<Page<Constraint>>> lift(
-      @PathParam("id") String id, @PathParam("constraint") String constraint) {
+      @RestPath String id, @RestPath String constraint) {
     return change(id, new Input.Lift(Inbound.newId(), constraint));
   }
 

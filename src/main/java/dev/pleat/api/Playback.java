@@ -9,8 +9,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One client's place in a thread. Given entries in order, and reply text from wherever it comes, it
- * gives exactly the frames that the client has not had.
+ * One client's place in a thread. It takes log entries in order, and streamed reply text, and
+ * returns the frames that the client has not yet received.
  *
  * <p>A reply's text belongs to the entry that starts its attempt, after that entry's one frame. The
  * next entry always ends the attempt and holds the whole text, so what the client missed comes from
@@ -30,7 +30,7 @@ final class Playback {
   private boolean started;
   private int offset;
 
-  /** From the entry after a position. */
+  /** Starts at the entry after this position. */
   Playback(String threadId, long position) {
     this.threadId = threadId;
     this.position = position;
@@ -60,13 +60,14 @@ final class Playback {
     return attempt != null;
   }
 
-  /** How much of that reply the client has had. */
+  /** How many chars of that reply the client has received. */
   int offset() {
     return offset;
   }
 
   /**
-   * Whether this entry takes back text that the client has, so that it needs the thread's messages.
+   * Whether this entry withdraws text that the client has received. If so, the client needs a fresh
+   * snapshot of the thread's messages.
    */
   boolean withdraws(Entry entry) {
     return entry.event() instanceof Event.CallFailed failed

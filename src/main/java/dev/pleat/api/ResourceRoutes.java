@@ -6,26 +6,25 @@ import dev.pleat.thread.Pointer;
 import dev.pleat.tool.Refusal;
 import dev.pleat.tool.Resources;
 import dev.pleat.tool.Toolbox;
-import io.quarkus.arc.All;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
-import jakarta.ws.rs.PathParam;
 import java.util.List;
 import java.util.Optional;
+import org.jboss.resteasy.reactive.RestPath;
 
 /** The current state behind a pointer. */
 @Path("/v1/resources/{id}")
 public class ResourceRoutes {
   private final List<Resources> sources;
 
-  ResourceRoutes( List<Toolbox> toolboxes) {
+  ResourceRoutes(List<Toolbox> toolboxes) {
     this.sources = toolboxes.stream().flatMap(toolbox -> toolbox.resources().stream()).toList();
   }
 
   @GET
-  public Uni<JsonNode> get(@PathParam("id") String reference) {
+  public Uni<JsonNode> get(@RestPath("id") String reference) {
     String id = Pointer.idOf(reference);
     return Multi.createFrom()
         .iterable(sources)

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pleat.agent.Engine;
-import dev.pleat.api.auth.Admitted;
+import dev.pleat.api.auth.SignedIn;
 import dev.pleat.api.auth.User;
 import dev.pleat.async.OneAtATime;
 import dev.pleat.json.Json;
@@ -52,7 +52,7 @@ final class Session implements Feed.Client {
   private Session(
       WebSocketConnection connection, Engine engine, Threads threads, Approvals approvals) {
     this.connection = connection;
-    this.user = Admitted.user(connection);
+    this.user = SignedIn.user(connection);
     this.engine = engine;
     this.threads = threads;
     this.approvals = approvals;
@@ -185,7 +185,7 @@ final class Session implements Feed.Client {
         "The thread store cannot be reached. Try again; a message with the same id is never taken twice.");
   }
 
-  /** Writes keep their order, so only the last is waited for. */
+  /** Writes complete in order, so it is enough to wait for the last. */
   @Override
   public Uni<Void> send(List<ObjectNode> frames) {
     if (frames.isEmpty()) {

@@ -26,7 +26,7 @@ record Submission(JsonNode fields) {
     return new Submission(given.isObject() ? given : Json.object().set("text", given));
   }
 
-  /** The first of some names for one field that the body uses. */
+  /** Reads a field that has several accepted names. The first that the body uses wins. */
   @Nullable String field(String... names) {
     for (String name : names) {
       if (fields.path(name).isContainerNode()) {

@@ -17,7 +17,7 @@ import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
-import jakarta.ws.rs.PathParam;
+import org.jboss.resteasy.reactive.RestPath;
 
 /** A user's threads. */
 @Path("/v1/threads")
@@ -31,7 +31,7 @@ public record ThreadRoutes(Engine engine, Threads threads, Caller caller) {
   /** The thread, where it stands, and its messages. */
   @GET
   @Path("{id}")
-  public Uni<ObjectNode> get(@PathParam("id") String id) {
+  public Uni<ObjectNode> get(@RestPath String id) {
     return threads
         .own(caller.id(), id)
         .chain(
@@ -49,14 +49,14 @@ public record ThreadRoutes(Engine engine, Threads threads, Caller caller) {
 
   @DELETE
   @Path("{id}")
-  public Uni<Void> delete(@PathParam("id") String id) {
+  public Uni<Void> delete(@RestPath String id) {
     return threads.own(caller.id(), id).chain(() -> engine.delete(id));
   }
 
   /** Stops the turn in progress, for clients with no socket. */
   @POST
   @Path("{id}/cancel")
-  public Uni<Void> cancel(@PathParam("id") String id) {
+  public Uni<Void> cancel(@RestPath String id) {
     return threads
         .own(caller.id(), id)
         .chain(thread -> engine.send(thread, new Input.Cancel(Inbound.newId())))

@@ -66,7 +66,8 @@ public class ThreadSocket {
   @OnError
   @NonBlocking
   void failed(Throwable failure, WebSocketConnection connection) {
-    // Vert.x drops a message that grows too large in pieces, and has only these words for it.
+    // Vert.x drops a message that grows too large in pieces, and reports that only by this message
+    // text.
     if (String.valueOf(failure.getMessage()).contains("overflow max message size")) {
       session(connection)
           .ifPresent(session -> session.end("too_large", "A frame can have at most 4 MiB."));

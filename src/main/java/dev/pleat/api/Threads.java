@@ -13,17 +13,14 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The threads as one user may see them. Another user's thread is never told apart from none. */
+/**
+ * The threads as one user may see them. Another user's thread gets the same answer as a missing
+ * one.
+ */
 @Singleton
-class Threads {
+record Threads(Engine engine) {
   private static final Pattern ID = Pattern.compile("[A-Za-z0-9._:-]{1,128}");
   private static final int TITLE_LENGTH = 80;
-
-  private final Engine engine;
-
-  Threads(Engine engine) {
-    this.engine = engine;
-  }
 
   Uni<ThreadInfo> own(String user, String threadId) {
     return find(user, threadId).map(found -> found.orElseThrow(() -> none(threadId)));
@@ -50,9 +47,9 @@ class Threads {
   }
 
   /**
-   * The thread that a client means: the one stored, or the one that its first message would make.
+   * The stored thread with this id, or else the one that its first message would create.
    *
-   * @param agent the thread's own if none is named, and for a new thread the server's first
+   * @param agent if null, a stored thread keeps its agent and a new one gets the server's first
    */
   Uni<ThreadInfo> meant(String user, String threadId, @Nullable String agent, String firstMessage) {
     return find(user, threadId)

@@ -8,14 +8,11 @@ import dev.pleat.pack.Pack;
 import dev.pleat.pack.Packs;
 import dev.pleat.tool.Agents;
 import dev.pleat.tool.Toolbox;
-import io.quarkus.arc.All;
 import io.quarkus.runtime.Startup;
 import io.vertx.core.Vertx;
 import jakarta.enterprise.inject.Disposes;
-import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
@@ -40,9 +37,6 @@ class AgentWiring {
       Connections connections,
       AuthSettings auth,
       @ConfigProperty(name = "pleat.agents-dir") Optional<Path> folder) {
-    Packs packs = wiring.packs();
-    List<Toolbox> offered = new ArrayList<>(toolboxes);
-    wiring.services().forEach(services -> offered.addAll(services.toolboxes()));
     try {
       List<AgentFile> bundled =
           packs.collect(Pack::agentFiles).stream().map(AgentFile::bundled).toList();
@@ -51,7 +45,7 @@ class AgentWiring {
         throw new StartupProblem(
             "There is no agent to run. Set PLEAT_AGENTS_DIR to a folder of agent files, such as examples/support/agents, or name a pack in PLEAT_PACKS.");
       }
-            Agents agents = new AgentReader(toolboxes, connections).readAll(bundled, own);
+      Agents agents = new AgentReader(toolboxes, connections).readAll(bundled, own);
       return GuardedTools.of(auth, packs).guard(agents);
     } catch (AgentFileError mistake) {
       throw new StartupProblem(mistake.getMessage());

@@ -14,14 +14,17 @@ import org.sqlite.SQLiteConfig;
 
 /** Copies a data directory, also while a server is writing to it. It needs no running Quarkus. */
 public final class Backup {
-  /** Threads come first, so that whatever one points to is in the later copy of the data. */
+  /**
+   * Threads are copied first, so that every resource that they refer to is in the data copied
+   * after.
+   */
   private static final List<String> FILES = List.of(DataDirectory.THREADS, DataDirectory.DATA);
 
   private Backup() {}
 
   /**
-   * Makes {@code target} a data directory that holds one moment of each database. The files are
-   * moved there once all have been made.
+   * Makes {@code target} a data directory that holds a consistent snapshot of each database. The
+   * files are moved there once all have been made.
    *
    * @param target a folder that is missing or empty
    * @throws IOException in words for the operator

@@ -6,9 +6,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.quarkus.jackson.ObjectMapperCustomizer;
 import jakarta.inject.Singleton;
 
-/**
- * The routes leave nulls out, as the socket does, and refuse JSON that is nested past all reason.
- */
+/** The routes leave nulls out, as the socket does, and refuse JSON that is nested over 100 deep. */
 @Singleton
 class JsonWiring implements ObjectMapperCustomizer {
   private static final int DEEPEST = 100;

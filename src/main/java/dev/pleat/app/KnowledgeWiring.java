@@ -12,13 +12,13 @@ import java.time.Clock;
 /** Puts together durable facts and documents, and offers their tools to agents. */
 class KnowledgeWiring {
   @Singleton
-  Facts facts(Database database) {
-    return new Facts(database, Clock.systemUTC(), Tokens::count);
+  Facts facts(Database database, Clock clock) {
+    return new Facts(database, clock, Tokens::count);
   }
 
   @Singleton
-  Documents documents(Database database) {
-    return new Documents(database, Clock.systemUTC());
+  Documents documents(Database database, Clock clock) {
+    return new Documents(database, clock);
   }
 
   @Singleton

@@ -1,11 +1,10 @@
 package dev.pleat.app;
 
-import dev.pleat.tool.Toolbox;
-import java.util.stream.Stream;
-import io.quarkus.arc.All;
 import dev.pleat.api.Problems;
 import dev.pleat.pack.Pack;
 import dev.pleat.pack.Packs;
+import dev.pleat.tool.Toolbox;
+import io.quarkus.arc.All;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
 import io.quarkus.vertx.http.runtime.filters.Filters;
@@ -13,10 +12,10 @@ import io.vertx.ext.web.RoutingContext;
 import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.Instance;
-import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
 import org.eclipse.microprofile.config.Config;
 
 /** Runs the packs that are on, and hides the routes of those that are off. */
@@ -33,18 +32,19 @@ class PackWiring {
     this.beans = beans;
   }
 
-  @Singleton Packs packs() {
+  @Singleton
+  Packs packs() {
     return packs;
   }
 
   /** All tools: those of {@code Toolbox} beans, and those of the packs. */
- @Singleton
- List<Toolbox> toolboxes(@All List<Toolbox> own) {
-   Stream<Toolbox> ofPacks = services().stream().flatMap(each -> each.toolboxes().stream());
-   return Stream.concat(own.stream(), ofPacks).toList();
- }
+  @Singleton
+  List<Toolbox> toolboxes(@All List<Toolbox> own) {
+    Stream<Toolbox> ofPacks = services().stream().flatMap(each -> each.toolboxes().stream());
+    return Stream.concat(own.stream(), ofPacks).toList();
+  }
 
- private List<Pack.Services> services() {
+  private List<Pack.Services> services() {
     return packs.collect(pack -> List.of(beans.select(pack.services()).get()));
   }
 

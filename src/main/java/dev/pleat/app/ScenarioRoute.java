@@ -10,9 +10,9 @@ import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
-import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.MediaType;
+import org.jboss.resteasy.reactive.RestPath;
 
 /** Exports a thread for evaluation. It joins {@code api} and {@code eval}, so it lives here. */
 @Path("/v1/threads/{id}/scenario")
@@ -20,7 +20,7 @@ public record ScenarioRoute(Engine engine, Caller caller) {
 
   @GET
   @Produces(MediaType.APPLICATION_JSON)
-  public Uni<String> scenario(@PathParam("id") String id) {
+  public Uni<String> scenario(@RestPath String id) {
     String user = caller.id();
     return engine
         .log()

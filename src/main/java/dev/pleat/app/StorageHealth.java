@@ -14,17 +14,9 @@ import org.jboss.logging.Logger;
 /** A replica is ready only while both of its stores answer. */
 @Readiness
 @Singleton
-class StorageHealth implements AsyncHealthCheck {
+record StorageHealth(ThreadStore threads, Database database) implements AsyncHealthCheck {
   private static final Logger LOG = Logger.getLogger(StorageHealth.class);
   private static final Duration PATIENCE = Duration.ofSeconds(2);
-
-  private final ThreadStore threads;
-  private final Database database;
-
-  StorageHealth(ThreadStore threads, Database database) {
-    this.threads = threads;
-    this.database = database;
-  }
 
   @Override
   public Uni<HealthCheckResponse> call() {

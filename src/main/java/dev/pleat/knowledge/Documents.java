@@ -41,8 +41,8 @@ public final class Documents {
   /**
    * Stores a document, in place of any with its id.
    *
-   * @param id without it, one is made
-   * @param title without it, the text's first line serves
+   * @param id if null, one is made
+   * @param title if null, the text's first line is used
    */
   public Document put(String user, @Nullable String id, @Nullable String title, String text) {
     String name = requireNonNullElse(id, "doc-" + UUID.randomUUID().toString().substring(24));

@@ -41,7 +41,10 @@ public record Fact(String key, Type type, String value, String source, Instant u
     }
   }
 
-  /** Its one line in the prompt. There is no date, so that to confirm a fact changes no prompt. */
+  /**
+   * Its one line in the prompt. It has no date, so saving the same fact again keeps the prompt
+   * cache valid.
+   */
   String line() {
     String label = type == Type.OTHER ? key : key + " (" + type.word() + ")";
     return "- " + label + ": " + value.replaceAll("\\s*\\R\\s*", " ");

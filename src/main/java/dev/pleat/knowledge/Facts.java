@@ -40,7 +40,7 @@ public final class Facts implements Briefing {
   private final Clock clock;
   private final ToIntFunction<String> tokens;
 
-  /** Takes the count of tokens by which prompts are budgeted. */
+  /** {@code tokens} must count tokens as prompt budgets do. */
   public Facts(Database database, Clock clock, ToIntFunction<String> tokens) {
     Migrations.apply(database, "facts", List.of("1-facts.sql"));
     this.database = database;
@@ -63,7 +63,7 @@ public final class Facts implements Briefing {
   /**
    * Adds a fact, or replaces the one with its key.
    *
-   * @param type without it, a fact that is replaced keeps its own
+   * @param type if null, a replaced fact keeps its type
    */
   public Fact put(String user, String key, Fact.@Nullable Type type, String value, String source) {
     check(key.strip(), value.strip(), source);

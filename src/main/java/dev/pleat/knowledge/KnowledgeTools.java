@@ -16,16 +16,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What agents can do with facts and documents. */
-public final class KnowledgeTools {
+public record KnowledgeTools(Facts facts, Documents documents) {
   private static final int MOST_HITS = 5;
-
-  private final Facts facts;
-  private final Documents documents;
-
-  public KnowledgeTools(Facts facts, Documents documents) {
-    this.facts = facts;
-    this.documents = documents;
-  }
 
   record Remember(
       @JsonPropertyDescription("Such as email_tone. Used again, it replaces its fact.") String key,

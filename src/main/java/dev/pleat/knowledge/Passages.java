@@ -12,14 +12,17 @@ final class Passages {
 
   private Passages() {}
 
-  /** Joined, they are the text. Each ends at the strongest break in its latter half. */
+  /**
+   * Splits a text into passages, losing nothing. Each ends at the strongest break in its second
+   * half.
+   */
   static List<String> of(String text) {
     return cut(text, LONGEST);
   }
 
   /** The stretch of a passage that holds most of the words, on one line. */
   static String snippet(String passage, List<String> words) {
-    // The index matched stems, for which the start of a word is a fair stand-in.
+    // The index matches stems. A word's first letters are close enough for choosing a snippet.
     List<String> stems =
         words.stream()
             .map(

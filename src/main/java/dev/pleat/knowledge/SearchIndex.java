@@ -25,7 +25,10 @@ final class SearchIndex {
     return folder + "2-index.sql";
   }
 
-  /** Indexes passages whose numbers run on from {@code first}. Deleting one unindexes it. */
+  /**
+   * Indexes passages numbered from {@code first}. Deleting a passage also removes it from the
+   * index.
+   */
   void add(Sql sql, long first, String title, List<String> passages) throws SQLException {
     String titleWords = Words.toIndex(title);
     for (int i = 0; i < passages.size(); i++) {

@@ -35,7 +35,7 @@ record MarketingServices(
     Predictions predictions,
     Scanner scanner,
     LaunchpadTools launchpad,
-    Timekeeper timekeeper)
+    BackgroundJobs timekeeper)
     implements Pack.Services {
   private static final Logger LOG = Logger.getLogger(MarketingServices.class);
 

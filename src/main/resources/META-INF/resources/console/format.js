@@ -1,6 +1,5 @@
 /** Numbers and times as the console writes them. */
 
-
 export const LOCALE = "en";
 const whole = new Intl.NumberFormat(LOCALE, { maximumFractionDigits: 0 });
 const short = new Intl.NumberFormat(LOCALE, { notation: "compact", maximumFractionDigits: 1 });
@@ -24,13 +23,11 @@ export const when = (instant) => moment.format(new Date(instant));
  */
 export const counted = (number, one, many = `${one}s`) => `${count(number)} ${number === 1 ? one : many}`;
 
-
 /**
  * A key such as `tool_results` as a label.
  * @param {string} key
  */
 export function label(key) {
-  
   const words = key.replaceAll("_", " ");
   return words.charAt(0).toUpperCase() + words.slice(1);
 }

@@ -2,8 +2,6 @@
 import { path } from "./api.js";
 import { packSections } from "./site.js";
 
-
-
 export function currentRoute() {
   const [, section = "", id = ""] = location.hash.split("/");
   return { section, id: new URLSearchParams(`id=${id}`).get("id") ?? "" };
@@ -20,5 +18,5 @@ export function addressOf(section, id) {
 /** @param {string} id its kind, a hyphen and a number */
 export function addressOfResource(id) {
   const owner = packSections().find(({ resource }) => resource === id.split("-")[0]);
-return owner && addressOf(owner.section, id);
+  return owner && addressOf(owner.section, id);
 }

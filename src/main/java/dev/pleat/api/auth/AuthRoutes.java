@@ -27,6 +27,6 @@ public record AuthRoutes(SignIn signIn, Tickets tickets) {
   @Path("tickets")
   @Cache(noStore = true)
   public Ticket ticket(RoutingContext request) {
-    return new Ticket(tickets.issue(Admitted.user(request)), Tickets.LIFE.toSeconds());
+    return new Ticket(tickets.issue(SignedIn.user(request)), Tickets.LIFE.toSeconds());
   }
 }

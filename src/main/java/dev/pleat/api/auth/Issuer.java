@@ -93,7 +93,8 @@ public final class Issuer implements SignIn {
     if (subject.isBlank() || subject.equals(User.LOCAL.id())) {
       throw new NotSignedIn("A token's sub cannot be blank or \"local\".");
     }
-    // The allowance for clocks is for a token's start. At its end, a socket would close at once.
+    // Clock skew is allowed only at a token's start. A socket opened after its expiry would close
+    // at once.
     Instant expires = Instant.ofEpochMilli(claims.getExpirationTime().getValueInMillis());
     if (expires.isBefore(Instant.now())) {
       throw new NotSignedIn("The token has expired.");
@@ -115,7 +116,7 @@ public final class Issuer implements SignIn {
         : Stream.of(claim.asText().split(" ", -1));
   }
 
-  /** The library's own message quotes the token. */
+  /** Uses our own words, because the library's message quotes the token. */
   private String explain(InvalidJwtException invalid) {
     if (invalid.hasExpired()) {
       return "The token has expired.";

@@ -42,7 +42,7 @@ public sealed interface SignIn permits SignIn.None, SignIn.SharedKey, Issuer {
       this.key = key.getBytes(UTF_8);
     }
 
-    /** Takes a time that depends only on the length of what was offered. */
+    /** Compares in constant time, so that timing reveals nothing of the key. */
     public boolean matches(String bearer) {
       return MessageDigest.isEqual(bearer.getBytes(UTF_8), key);
     }

@@ -38,7 +38,7 @@ public final class Tickets {
   /**
    * The user who was given a ticket, with the roles and the expiry that their token had.
    *
-   * @throws NotSignedIn if it is forged or late
+   * @throws NotSignedIn if it is forged or has expired
    */
   public User redeem(String ticket) {
     String body = ticket.substring(0, Math.max(0, ticket.indexOf('.')));

@@ -32,8 +32,8 @@ public final class Remote {
   }
 
   /**
-   * The header for the key or token in PLEAT_API_KEY. It is no option, so that no process list
-   * shows it.
+   * The header for the key or token in PLEAT_API_KEY. It is not a flag, because a flag would show
+   * in the process list.
    */
   public Optional<String> authorization() {
     return Optional.ofNullable(System.getenv("PLEAT_API_KEY"))

@@ -7,8 +7,8 @@ import org.eclipse.microprofile.health.HealthCheckResponse;
 import org.eclipse.microprofile.health.Liveness;
 
 /**
- * Liveness fails only for what a restart cures. To be answered at all, the probe needs an event
- * loop and a worker. A store that is down is a matter for readiness.
+ * The liveness check. It fails only on a deadlock, which a restart cures. Any answer also proves
+ * that an event loop and a worker are free. A store that is down fails readiness instead.
  */
 @Liveness
 @Singleton

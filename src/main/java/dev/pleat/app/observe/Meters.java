@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 
 /** Counts what happens in threads. Every series is labelled with the agent. */
-final class Meters {
+record Meters(MeterRegistry registry, ToolNames tools) {
   private static final double[] TOKEN_BUCKETS = {
     500, 1_000, 2_000, 4_000, 8_000, 16_000, 32_000, 64_000, 128_000
   };
@@ -27,14 +27,6 @@ final class Meters {
       IntStream.of(100, 250, 500, 1_000, 2_500, 5_000, 10_000, 30_000, 60_000, 120_000)
           .mapToObj(Duration::ofMillis)
           .toArray(Duration[]::new);
-
-  private final MeterRegistry registry;
-  private final ToolNames tools;
-
-  Meters(MeterRegistry registry, ToolNames tools) {
-    this.registry = registry;
-    this.tools = tools;
-  }
 
   void take(ThreadInfo thread, Entry entry) {
     Tags agent = Tags.of("agent", thread.agent());

@@ -22,7 +22,7 @@ import java.util.List;
 import java.util.function.BiConsumer;
 import org.eclipse.microprofile.config.Config;
 
-/** Shows the engine's entries to the meters and, if there is a collector, to the tracer. */
+/** Passes new log entries to the meters and, if there is a collector, to the tracer. */
 @Singleton
 class ObserveWiring {
   private final Engine engine;

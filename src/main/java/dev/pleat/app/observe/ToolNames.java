@@ -4,7 +4,9 @@ import dev.pleat.thread.Event;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Keeps out of labels the names that a model makes up, which could be anything and any number. */
+/**
+ * Replaces tool names that a model made up with "unknown", so that metric labels stay few and safe.
+ */
 final class ToolNames {
   private final Set<String> real = ConcurrentHashMap.newKeySet();
 

@@ -8,7 +8,10 @@ import java.util.Map;
 
 /** One trace for each run, or for the part of it that this replica does. */
 final class Traces {
-  /** A run that another replica takes over never ends here. The longest silent make room. */
+  /**
+   * A run that another replica takes over never ends here, so past this many, the one idle longest
+   * is dropped.
+   */
   private static final int MOST_OPEN = 10_000;
 
   private final RunSpans.Source source;

@@ -26,13 +26,9 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The tools that look at sales, customers and past campaigns. None changes anything. */
-public final class AnalyticsTools {
+public record AnalyticsTools(Shop shop, Segments segments, Predictions predictions) {
   private static final String SEGMENT = "Only this segment's customers, such as seg-1";
   private static final int MOST_ROWS = 50;
-
-  private final Shop shop;
-  private final Segments segments;
-  private final Predictions predictions;
 
   record Summary(
       @JsonPropertyDescription(Period.FORMS) String period,
@@ -55,12 +51,6 @@ public final class AnalyticsTools {
   @FunctionalInterface
   private interface Question {
     ObjectNode ask(Sales sales) throws SQLException;
-  }
-
-  public AnalyticsTools(Shop shop, Segments segments, Predictions predictions) {
-    this.shop = shop;
-    this.segments = segments;
-    this.predictions = predictions;
   }
 
   public List<Tool> all() {
@@ -122,14 +112,14 @@ public final class AnalyticsTools {
     }
     shop.refreshTotals();
     Clause audience = among("o.customer_id", segment);
-    return shop.database().read(sql -> question.ask(new Sales(sql, status, period, audience)));
+    return shop.read(sql -> question.ask(new Sales(sql, status, period, audience)));
   }
 
   private ObjectNode rank(Ranking in) {
     ShopStatus status = shop.status();
     Period period = Period.parse(in.period(), status);
     Measure measure = requireNonNullElse(in.by(), Measure.CONVERSION_RATE);
-    return shop.database().read(sql -> CampaignRanking.of(sql, status, period, measure));
+    return shop.read(sql -> CampaignRanking.of(sql, status, period, measure));
   }
 
   private ObjectNode tiers(Tiers in) {

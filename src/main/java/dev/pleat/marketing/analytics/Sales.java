@@ -14,14 +14,13 @@ import java.sql.SQLException;
 import java.time.LocalDate;
 import java.time.YearMonth;
 
-/** Questions about the orders of one period, and of one audience or everyone. */
-final class Sales {
+/**
+ * Questions about the orders of one period, and of one audience or everyone.
+ *
+ * @param audience a test of the order {@code o}
+ */
+record Sales(Sql sql, ShopStatus shop, Period period, Clause audience) {
   private static final int MOST_MONTHS = 24;
-
-  private final Sql sql;
-  private final ShopStatus shop;
-  private final Period period;
-  private final Clause audience;
 
   private record Totals(long net, long refunded, long purchases, long buyers) {
     ObjectNode addTo(ObjectNode json) {
@@ -29,14 +28,6 @@ final class Sales {
           .put("purchases", purchases)
           .put("buyers", buyers);
     }
-  }
-
-  /** {@code audience} is a test of the order {@code o}. */
-  Sales(Sql sql, ShopStatus shop, Period period, Clause audience) {
-    this.sql = sql;
-    this.shop = shop;
-    this.period = period;
-    this.audience = audience;
   }
 
   ObjectNode summary() throws SQLException {

@@ -18,15 +18,9 @@ import java.util.stream.Stream;
  *
  * <p>A blank makes a comparison NULL, so negation is {@code IS NOT TRUE}, which includes blanks.
  */
-final class ConditionCompiler {
+record ConditionCompiler(ShopStatus shop) {
   private static final String TOUCHES =
       "campaign_touches x JOIN past_campaigns m ON m.id = x.campaign_id";
-
-  private final ShopStatus shop;
-
-  ConditionCompiler(ShopStatus shop) {
-    this.shop = shop;
-  }
 
   /** Compiles a condition whose segments have been replaced by their own conditions. */
   Clause compile(Condition condition) {

@@ -14,10 +14,10 @@ import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.PUT;
 import jakarta.ws.rs.Path;
-import jakarta.ws.rs.PathParam;
-import jakarta.ws.rs.QueryParam;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jboss.resteasy.reactive.RestPath;
+import org.jboss.resteasy.reactive.RestQuery;
 import org.jspecify.annotations.Nullable;
 
 /** Finds customers, and records a change of mind that they have told the shop about. */
@@ -28,7 +28,7 @@ public record CustomerRoutes(Shop shop, Segments segments, Profiles profiles) {
 
   /** The customers with every word of {@code q} in their id, email or name, highest spend first. */
   @GET
-  public Page<Profile> search(@QueryParam("q") @Nullable String words, @BeanParam Paging paging) {
+  public Page<Profile> search(@RestQuery("q") @Nullable String words, @BeanParam Paging paging) {
     Condition[] each =
         Stream.of(requireNonNullElse(words, "").split("[\\s\\p{Cntrl}]+"))
             .filter(word -> !word.isEmpty())
@@ -41,7 +41,7 @@ public record CustomerRoutes(Shop shop, Segments segments, Profiles profiles) {
   /** A profile, by its {@code id}. */
   @GET
   @Path("/{id}")
-  public Profile get(@PathParam("id") long id) {
+  public Profile get(@RestPath long id) {
     return profiles
         .find(id)
         .orElseThrow(() -> Refusal.notFound("There is no customer " + id + "."));
@@ -50,16 +50,15 @@ public record CustomerRoutes(Shop shop, Segments segments, Profiles profiles) {
   /** Gives consent. Unlike an import, this lifts an opt-out. */
   @PUT
   @Path("/{id}/consent/{channel}")
-  public Profile subscribe(@PathParam("id") long id, @PathParam("channel") String channel) {
-    shop.database().change(sql -> Consent.subscribe(sql, id, Channel.of(channel)));
+  public Profile subscribe(@RestPath long id, @RestPath String channel) {
+    shop.change(sql -> Consent.subscribe(sql, id, Channel.of(channel)));
     return get(id);
   }
 
   @DELETE
   @Path("/{id}/consent/{channel}")
-  public Profile unsubscribe(@PathParam("id") long id, @PathParam("channel") String channel) {
-    shop.database()
-        .change(sql -> Consent.unsubscribe(sql, id, Channel.of(channel), shop.clock().instant()));
+  public Profile unsubscribe(@RestPath long id, @RestPath String channel) {
+    shop.change(sql -> Consent.unsubscribe(sql, id, Channel.of(channel), shop.clock().instant()));
     return get(id);
   }
 

@@ -30,16 +30,8 @@ import java.util.stream.Stream;
 
 /** Reads customers' profiles, with their totals and predictions up to date. */
 @Singleton
-public final class Profiles {
+public record Profiles(Shop shop, Predictions predictions) {
   private static final long BEST_SELLERS = 0;
-
-  private final Shop shop;
-  private final Predictions predictions;
-
-  public Profiles(Shop shop, Predictions predictions) {
-    this.shop = shop;
-    this.predictions = predictions;
-  }
 
   /** The profile with Pleat's own number. A customer who was merged into another has none. */
   public Optional<Profile> find(long id) {
@@ -53,8 +45,8 @@ public final class Profiles {
         SELECT id FROM customers WHERE external_id = ? OR email = ?
         ORDER BY CASE WHEN external_id = ? THEN 0 ELSE 1 END, id""";
     String id = idOrEmail.strip();
-    return shop.database()
-        .read(sql -> sql.first(query, row -> row.getLong(1), id, Channel.EMAIL.normalise(id), id))
+    return shop.read(
+            sql -> sql.first(query, row -> row.getLong(1), id, Channel.EMAIL.normalise(id), id))
         .flatMap(this::find);
   }
 
@@ -64,7 +56,7 @@ public final class Profiles {
       return List.of();
     }
     predictions.refresh();
-    Map<Long, Profile> found = shop.database().read(sql -> read(sql, Clause.list(ids)));
+    Map<Long, Profile> found = shop.read(sql -> read(sql, Clause.list(ids)));
     return ids.stream().map(found::get).filter(Objects::nonNull).toList();
   }
 

@@ -9,7 +9,7 @@ import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
-import jakarta.ws.rs.PathParam;
+import org.jboss.resteasy.reactive.RestPath;
 
 /** Segments, for a console or a script. */
 @Path("/v1/segments")
@@ -35,14 +35,14 @@ public record SegmentRoutes(Segments segments, Profiles profiles) {
 
   @GET
   @Path("/{id}")
-  public SegmentView get(@PathParam("id") String id) {
+  public SegmentView get(@RestPath String id) {
     return SegmentView.of(segments.get(id), segments);
   }
 
   /** The members, highest net spend first. */
   @GET
   @Path("/{id}/customers")
-  public Page<Profile> members(@PathParam("id") String id, @BeanParam Paging paging) {
+  public Page<Profile> members(@RestPath String id, @BeanParam Paging paging) {
     return profiles.page(segments, segments.get(id).condition(), paging);
   }
 }

@@ -35,21 +35,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps segments, and is the one evaluator of conditions: for counting, listing and sending. */
 @Singleton
-public final class Segments {
+public record Segments(Shop shop, Predictions predictions) {
   private static final Pattern ID = Pattern.compile("seg-(\\d{1,9})");
   private static final int LONGEST_NAME = 120;
 
-  private final Shop shop;
-  private final Predictions predictions;
-
-  public Segments(Shop shop, Predictions predictions) {
-    this.shop = shop;
-    this.predictions = predictions;
-  }
-
   /** The segment that {@code seg-3} or {@code resource(seg-3)} names. */
   public Optional<Segment> find(String reference) {
-    return shop.database().read(sql -> find(sql, reference));
+    return shop.read(sql -> find(sql, reference));
   }
 
   /** The same, inside the caller's transaction. */
@@ -70,12 +62,11 @@ public final class Segments {
   /** The newest first. */
   public Page<Segment> list(int offset, int limit) {
     String page = "SELECT * FROM segments ORDER BY id DESC LIMIT ? OFFSET ?";
-    return shop.database()
-        .read(
-            sql ->
-                new Page<>(
-                    sql.list(page, Segments::read, limit, offset),
-                    sql.number("SELECT COUNT(*) FROM segments")));
+    return shop.read(
+        sql ->
+            new Page<>(
+                sql.list(page, Segments::read, limit, offset),
+                sql.number("SELECT COUNT(*) FROM segments")));
   }
 
   /**
@@ -84,7 +75,7 @@ public final class Segments {
    * @param requestKey a repeat with the same key gives the first one's segment
    */
   public Segment create(String name, Condition condition, String requestKey) {
-    return shop.database().write(sql -> create(sql, name, condition, requestKey));
+    return shop.write(sql -> create(sql, name, condition, requestKey));
   }
 
   /** The same, inside the caller's transaction. */
@@ -109,22 +100,21 @@ public final class Segments {
 
   /** Changes whichever of the name and the condition is given. */
   public Segment update(String reference, @Nullable String name, @Nullable Condition condition) {
-    return shop.database()
-        .write(
-            sql -> {
-              Segment old = find(sql, reference).orElseThrow(() -> unknown(reference));
-              Condition next = requireNonNullElse(condition, old.condition());
-              sql.update(
-                  """
+    return shop.write(
+        sql -> {
+          Segment old = find(sql, reference).orElseThrow(() -> unknown(reference));
+          Condition next = requireNonNullElse(condition, old.condition());
+          sql.update(
+              """
                   UPDATE segments SET name = ?, definition = ?,
                     version = version + CASE WHEN definition = ? THEN 0 ELSE 1 END WHERE id = ?""",
-                  checked(requireNonNullElse(name, old.name())),
-                  Json.write(next),
-                  Json.write(next),
-                  Long.valueOf(old.id().substring("seg-".length())));
-              new Expansion(sql).of(next);
-              return find(sql, reference).orElseThrow();
-            });
+              checked(requireNonNullElse(name, old.name())),
+              Json.write(next),
+              Json.write(next),
+              Long.valueOf(old.id().substring("seg-".length())));
+          new Expansion(sql).of(next);
+          return find(sql, reference).orElseThrow();
+        });
   }
 
   /**
@@ -132,7 +122,7 @@ public final class Segments {
    * hold an audience to the version that was approved.
    */
   public Condition expand(Condition condition) {
-    return shop.database().read(sql -> new Expansion(sql).of(condition));
+    return shop.read(sql -> new Expansion(sql).of(condition));
   }
 
   public AudienceSize count(Condition condition) {
@@ -143,7 +133,7 @@ public final class Segments {
                     "COUNT(*) FILTER (WHERE %s) AS %s".formatted(each.reachableSql(), each.key()))
             .collect(joining(", "));
     Clause query = select("COUNT(*) AS matched, SUM(t.net) AS net, " + reach, condition);
-    return shop.database().read(sql -> query.row(sql, Segments::size));
+    return shop.read(sql -> query.row(sql, Segments::size));
   }
 
   /** A page of the ids of the matching customers, in rising order. Start after 0. */
@@ -184,7 +174,7 @@ public final class Segments {
   }
 
   private List<Long> ids(Clause query) {
-    return shop.database().read(sql -> query.rows(sql, row -> row.getLong(1)));
+    return shop.read(sql -> query.rows(sql, row -> row.getLong(1)));
   }
 
   private static AudienceSize size(ResultSet row) throws SQLException {

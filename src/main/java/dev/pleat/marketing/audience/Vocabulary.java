@@ -16,7 +16,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** What conditions can say about this shop: the fields, and the values that are in use. */
-final class Vocabulary {
+record Vocabulary(Shop shop, Segments segments, Predictions predictions) {
   private static final int MOST_VALUES = 15;
   private static final String EXAMPLE =
       """
@@ -33,16 +33,6 @@ final class Vocabulary {
           Field.ATTRIBUTE);
   private static final Set<Field> FORECAST =
       Set.of(Field.PROBABILITY_ACTIVE, Field.EXPECTED_PURCHASES, Field.PREDICTED_VALUE);
-
-  private final Shop shop;
-  private final Segments segments;
-  private final Predictions predictions;
-
-  Vocabulary(Shop shop, Segments segments, Predictions predictions) {
-    this.shop = shop;
-    this.segments = segments;
-    this.predictions = predictions;
-  }
 
   ObjectNode describe() {
     ObjectNode json = Json.object();
@@ -72,8 +62,7 @@ final class Vocabulary {
     String query =
         "SELECT %1$s FROM %2$s WHERE %1$s IS NOT NULL GROUP BY 1 ORDER BY COUNT(*) DESC, 1 LIMIT ?"
             .formatted(value, tables);
-    return Json.tree(
-        shop.database().read(sql -> sql.list(query, row -> row.getString(1), MOST_VALUES)));
+    return Json.tree(shop.read(sql -> sql.list(query, row -> row.getString(1), MOST_VALUES)));
   }
 
   /** What could make a condition mean less than it seems to, such as a misspelt country. */

@@ -14,18 +14,13 @@ import java.util.StringJoiner;
 import java.util.function.BiConsumer;
 import java.util.function.ToIntFunction;
 
-/** Keeps the brand's settings, and tells the model those that it writes with. */
-public final class Brands implements Briefing {
+/**
+ * Keeps the brand's settings, and tells the model those that it writes with.
+ *
+ * @param counter counts tokens as prompt budgets do
+ */
+public record Brands(Database database, ToIntFunction<String> counter) implements Briefing {
   private static final int MOST_TOKENS = 250;
-
-  private final Database database;
-  private final ToIntFunction<String> counter;
-
-  /** Takes the count of tokens by which prompts are budgeted. */
-  public Brands(Database database, ToIntFunction<String> counter) {
-    this.database = database;
-    this.counter = counter;
-  }
 
   public Brand current() {
     String settings =

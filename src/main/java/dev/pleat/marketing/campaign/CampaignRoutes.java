@@ -1,17 +1,17 @@
 package dev.pleat.marketing.campaign;
 
-import dev.pleat.marketing.journey.Runs;
+import dev.pleat.marketing.journey.Launches;
 import dev.pleat.route.Paging;
 import dev.pleat.thread.Page;
 import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
-import jakarta.ws.rs.PathParam;
+import org.jboss.resteasy.reactive.RestPath;
 
 /** Campaigns and their results. None is launched here: that takes an approval in a thread. */
 @Path("/v1/campaigns")
-public record CampaignRoutes(Campaigns campaigns, Runs runs, Measurement measurement) {
+public record CampaignRoutes(Campaigns campaigns, Launches launches, Measurement measurement) {
 
   @GET
   public Page<Campaigns.View> list(@BeanParam Paging paging) {
@@ -20,34 +20,34 @@ public record CampaignRoutes(Campaigns campaigns, Runs runs, Measurement measure
 
   @GET
   @Path("{id}")
-  public Campaigns.View read(@PathParam("id") String id) {
+  public Campaigns.View read(@RestPath String id) {
     return campaigns.view(campaigns.get(id));
   }
 
   @GET
   @Path("{id}/results")
-  public CampaignResults results(@PathParam("id") String id) {
+  public CampaignResults results(@RestPath String id) {
     return measurement.results(campaigns.get(id));
   }
 
   @POST
   @Path("{id}/pause")
-  public Campaigns.View pause(@PathParam("id") String id) {
-    runs.pause(campaigns.get(id).id());
+  public Campaigns.View pause(@RestPath String id) {
+    launches.pause(campaigns.get(id).id());
     return read(id);
   }
 
   @POST
   @Path("{id}/resume")
-  public Campaigns.View resume(@PathParam("id") String id) {
-    runs.resume(campaigns.get(id).id());
+  public Campaigns.View resume(@RestPath String id) {
+    launches.resume(campaigns.get(id).id());
     return read(id);
   }
 
   @POST
   @Path("{id}/cancel")
-  public Campaigns.View cancel(@PathParam("id") String id) {
-    runs.cancel(campaigns.get(id).id());
+  public Campaigns.View cancel(@RestPath String id) {
+    launches.cancel(campaigns.get(id).id());
     return read(id);
   }
 }

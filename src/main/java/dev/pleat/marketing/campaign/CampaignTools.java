@@ -10,8 +10,8 @@ import dev.pleat.json.Json;
 import dev.pleat.marketing.content.Template;
 import dev.pleat.marketing.content.Templates;
 import dev.pleat.marketing.journey.Journey;
+import dev.pleat.marketing.journey.Launches;
 import dev.pleat.marketing.journey.Plan;
-import dev.pleat.marketing.journey.Runs;
 import dev.pleat.route.Paging;
 import dev.pleat.thread.Page;
 import dev.pleat.tool.Invocation;
@@ -27,17 +27,17 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The tools with which an agent builds, checks, steers and measures campaigns. */
-public final class CampaignTools implements Resources {
+public record CampaignTools(
+    Campaigns campaigns,
+    Templates templates,
+    Preflight preflight,
+    Launches launches,
+    Measurement measurement)
+    implements Resources {
   static final Duration WHOLE_AUDIENCE = Duration.ofMinutes(10);
 
   private static final String CAMPAIGN = "A pointer or id such as cmp-1";
   private static final int LISTED = 10;
-
-  private final Campaigns campaigns;
-  private final Templates templates;
-  private final Preflight preflight;
-  private final Runs runs;
-  private final Measurement measurement;
 
   /** The arguments of a tool that takes only a campaign. */
   public record Named(@JsonPropertyDescription(CAMPAIGN) String campaign) {}
@@ -59,19 +59,6 @@ public final class CampaignTools implements Resources {
     PAUSE,
     RESUME,
     CANCEL
-  }
-
-  public CampaignTools(
-      Campaigns campaigns,
-      Templates templates,
-      Preflight preflight,
-      Runs runs,
-      Measurement measurement) {
-    this.campaigns = campaigns;
-    this.templates = templates;
-    this.preflight = preflight;
-    this.runs = runs;
-    this.measurement = measurement;
   }
 
   public List<Tool> all() {
@@ -159,7 +146,7 @@ public final class CampaignTools implements Resources {
   private Outcome check(Named given, Invocation call) {
     Campaign campaign = campaigns.get(given.campaign());
     Plan plan = campaigns.plan(campaign);
-    Review review = preflight.review(campaign, plan, runs.entrants(plan), call.userWords());
+    Review review = preflight.review(campaign, plan, launches.entrants(plan), call.userWords());
     String brief = Json.write(review.inBrief());
     return (review.problems().isEmpty() ? Outcome.text(brief) : Outcome.failure(brief))
         .pointingTo(campaign.pointer());
@@ -168,11 +155,11 @@ public final class CampaignTools implements Resources {
   private Outcome control(Control given) {
     Campaign campaign = campaigns.get(given.campaign());
     switch (given.action()) {
-      case PAUSE -> runs.pause(campaign.id());
-      case RESUME -> runs.resume(campaign.id());
-      case CANCEL -> runs.cancel(campaign.id());
+      case PAUSE -> launches.pause(campaign.id());
+      case RESUME -> launches.resume(campaign.id());
+      case CANCEL -> launches.cancel(campaign.id());
     }
-    String state = runs.find(campaign.id()).orElseThrow().state().key();
+    String state = launches.find(campaign.id()).orElseThrow().state().key();
     return Outcome.text(campaign.pointer().reference() + " is now " + state + ".")
         .pointingTo(campaign.pointer());
   }

@@ -5,13 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pleat.marketing.audience.Condition;
 import dev.pleat.marketing.audience.Segments;
-import dev.pleat.marketing.content.Shelf;
+import dev.pleat.marketing.content.JsonTable;
 import dev.pleat.marketing.content.Template;
 import dev.pleat.marketing.content.Templates;
 import dev.pleat.marketing.journey.Journey;
+import dev.pleat.marketing.journey.LaunchedCampaign;
+import dev.pleat.marketing.journey.Launches;
 import dev.pleat.marketing.journey.Plan;
-import dev.pleat.marketing.journey.Run;
-import dev.pleat.marketing.journey.Runs;
 import dev.pleat.marketing.journey.Step;
 import dev.pleat.marketing.sending.Providers;
 import dev.pleat.marketing.shop.Channel;
@@ -32,10 +32,10 @@ import org.jspecify.annotations.Nullable;
 @Singleton
 public final class Campaigns {
   private final Shop shop;
-  private final Shelf<Campaign> shelf;
+  private final JsonTable<Campaign> table;
   private final Segments segments;
   private final Templates templates;
-  private final Runs runs;
+  private final Launches launches;
   private final Providers providers;
 
   /**
@@ -61,18 +61,18 @@ public final class Campaigns {
       Journey journey) {}
 
   public Campaigns(
-      Shop shop, Segments segments, Templates templates, Runs runs, Providers providers) {
+      Shop shop, Segments segments, Templates templates, Launches launches, Providers providers) {
     this.shop = shop;
-    this.shelf = new Shelf<>(shop.database(), "campaign", "cmp", Campaign.class);
+    this.table = new JsonTable<>(shop.database(), "campaign", "cmp", Campaign.class);
     this.segments = segments;
     this.templates = templates;
-    this.runs = runs;
+    this.launches = launches;
     this.providers = providers;
   }
 
   public Campaign create(String name, String segment, ObjectNode journey) {
     Campaign draft = checked("", name, segment, Journey.read(journey, shop.zone()));
-    return shelf.add(id -> new Campaign(id, draft.name(), draft.segment(), draft.journey()));
+    return table.add(id -> new Campaign(id, draft.name(), draft.segment(), draft.journey()));
   }
 
   /** Replaces the parts that are given. */
@@ -81,9 +81,9 @@ public final class Campaigns {
       @Nullable String name,
       @Nullable String segment,
       @Nullable ObjectNode journey) {
-    Campaign old = shelf.get(reference);
+    Campaign old = table.get(reference);
     Journey next = journey == null ? old.journey() : Journey.read(journey, shop.zone());
-    if (!next.equals(old.journey()) && runs.find(old.id()).isPresent()) {
+    if (!next.equals(old.journey()) && launches.find(old.id()).isPresent()) {
       throw Refusal.conflict(
           "A journey cannot change once it is launched, though its templates and segment can. Cancel this campaign and create another.");
     }
@@ -93,34 +93,34 @@ public final class Campaigns {
             requireNonNullElse(name, old.name()),
             requireNonNullElse(segment, old.segment()),
             next);
-    return shelf.replace(old.id(), old, edited);
+    return table.replace(old.id(), old, edited);
   }
 
   public Optional<Campaign> find(String reference) {
-    return shelf.find(reference);
+    return table.find(reference);
   }
 
   public Campaign get(String reference) {
-    return shelf.get(reference);
+    return table.get(reference);
   }
 
   public Page<View> list(Paging paging) {
-    Page<Campaign> page = shelf.list(paging);
+    Page<Campaign> page = table.list(paging);
     return new Page<>(page.items().stream().map(this::view).toList(), page.total());
   }
 
   public View view(Campaign campaign) {
     Plan plan = plan(campaign);
-    Optional<Run> run = runs.find(campaign.id());
-    String approved = run.map(each -> each.plan().version()).orElse(null);
+    Optional<LaunchedCampaign> launched = launches.find(campaign.id());
+    String approved = launched.map(each -> each.plan().version()).orElse(null);
     return new View(
         campaign.id(),
         campaign.name(),
-        run.map(each -> each.state().key()).orElse("draft"),
+        launched.map(each -> each.state().key()).orElse("draft"),
         !plan.version().equals(approved),
         plan.version(),
         approved,
-        run.map(Run::launchedAt).orElse(null),
+        launched.map(LaunchedCampaign::launchedAt).orElse(null),
         segments.get(campaign.segment()).pointer(),
         plan.audience().describe(),
         plan.templates().stream().map(Template::pointer).toList(),
@@ -134,7 +134,7 @@ public final class Campaigns {
     Map<String, Condition> splits = new TreeMap<>();
     campaign
         .journey()
-        .route()
+        .graph()
         .steps()
         .forEach(
             (name, step) -> {
@@ -153,7 +153,7 @@ public final class Campaigns {
   }
 
   private Campaign checked(String id, String name, String segment, Journey journey) {
-    var campaign = new Campaign(id, Shelf.name(name), segments.get(segment).id(), journey);
+    var campaign = new Campaign(id, JsonTable.name(name), segments.get(segment).id(), journey);
     plan(campaign);
     return campaign;
   }

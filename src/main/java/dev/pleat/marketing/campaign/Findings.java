@@ -7,9 +7,9 @@ import dev.pleat.marketing.brand.Brand;
 import dev.pleat.marketing.content.Template;
 import dev.pleat.marketing.content.Validation;
 import dev.pleat.marketing.journey.Journey;
+import dev.pleat.marketing.journey.LaunchedCampaign;
+import dev.pleat.marketing.journey.Launches;
 import dev.pleat.marketing.journey.Plan;
-import dev.pleat.marketing.journey.Run;
-import dev.pleat.marketing.journey.Runs;
 import dev.pleat.marketing.journey.Start;
 import dev.pleat.marketing.journey.Step;
 import dev.pleat.marketing.sending.Providers;
@@ -35,7 +35,7 @@ final class Findings {
     return List.copyOf(warnings);
   }
 
-  void aboutPlan(Plan plan, Optional<Run> earlier) {
+  void aboutPlan(Plan plan, Optional<LaunchedCampaign> earlier) {
     try {
       // The plan is stored with its segments written out, and must read back.
       Condition.parse(plan.audience().toJson());
@@ -44,14 +44,14 @@ final class Findings {
       problems.add("With the segments that it names written out: " + tooLarge.getMessage());
     }
     earlier.ifPresent(
-        run ->
-            Runs.obstacle(run, plan)
+        launched ->
+            Launches.obstacle(launched, plan)
                 .ifPresentOrElse(
                     problems::add,
                     () ->
                         warnings.add(
                             "It was launched before and is %s. Approval runs it with the changes, which apply to messages not yet sent. Nobody gets a second copy."
-                                .formatted(run.state().key()))));
+                                .formatted(launched.state().key()))));
   }
 
   void aboutStart(Plan plan, long recipients, Instant now) {
@@ -79,10 +79,10 @@ final class Findings {
         && journey.start() instanceof Start.Now) {
       warnings.add("A holdout of %d will be too small to tell the lift.".formatted(heldOut));
     }
-    boolean waits = journey.route().all(Step.Delay.class).findAny().isPresent();
+    boolean waits = journey.graph().all(Step.Delay.class).findAny().isPresent();
     if ((waits && journey.exitOnPurchase())
         || journey
-            .route()
+            .graph()
             .all(Step.Wait.class)
             .anyMatch(wait -> wait.until().equalsIgnoreCase(Step.Wait.PURCHASE))) {
       warnings.add(

@@ -6,8 +6,8 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pleat.json.Json;
+import dev.pleat.marketing.journey.Launches;
 import dev.pleat.marketing.journey.Plan;
-import dev.pleat.marketing.journey.Runs;
 import dev.pleat.marketing.journey.Start;
 import dev.pleat.marketing.journey.Walker;
 import dev.pleat.marketing.sending.Dispatcher;
@@ -23,7 +23,7 @@ import java.util.List;
 public final class LaunchTool extends TypedTool<CampaignTools.Named> {
   private final Campaigns campaigns;
   private final Preflight preflight;
-  private final Runs runs;
+  private final Launches launches;
   private final Walker walker;
   private final Dispatcher dispatcher;
   private final Measurement measurement;
@@ -31,7 +31,7 @@ public final class LaunchTool extends TypedTool<CampaignTools.Named> {
   public LaunchTool(
       Campaigns campaigns,
       Preflight preflight,
-      Runs runs,
+      Launches launches,
       Walker walker,
       Dispatcher dispatcher,
       Measurement measurement) {
@@ -42,7 +42,7 @@ public final class LaunchTool extends TypedTool<CampaignTools.Named> {
         Traits.WRITES.withApproval().within(CampaignTools.WHOLE_AUDIENCE));
     this.campaigns = campaigns;
     this.preflight = preflight;
-    this.runs = runs;
+    this.launches = launches;
     this.walker = walker;
     this.dispatcher = dispatcher;
     this.measurement = measurement;
@@ -52,8 +52,9 @@ public final class LaunchTool extends TypedTool<CampaignTools.Named> {
   protected Proposal describe(CampaignTools.Named given, Invocation call) {
     Campaign campaign = campaigns.get(given.campaign());
     Plan plan = campaigns.plan(campaign);
-    Review review = passed(preflight.review(campaign, plan, runs.entrants(plan), call.userWords()));
-    boolean again = runs.find(campaign.id()).isPresent();
+    Review review =
+        passed(preflight.review(campaign, plan, launches.entrants(plan), call.userWords()));
+    boolean again = launches.find(campaign.id()).isPresent();
     Start start = plan.journey().start();
     String whom =
         start instanceof Start.Now
@@ -80,13 +81,13 @@ public final class LaunchTool extends TypedTool<CampaignTools.Named> {
       throw Refusal.conflict(
           "Nothing was launched: the campaign changed after the user was asked. Call launch_campaign again to ask about the new version.");
     }
-    List<Long> entrants = runs.entrants(plan);
+    List<Long> entrants = launches.entrants(plan);
     Review review = passed(preflight.review(campaign, plan, entrants, call.userWords()));
     if (!approved.at("/audience/fingerprint").asText().equals(review.audience().fingerprint())) {
       throw Refusal.conflict(
           "Nothing was launched: who is in the audience changed after the user was asked. Call launch_campaign again to ask about the new audience.");
     }
-    runs.launch(plan, campaign.name(), entrants);
+    launches.launch(plan, campaign.name(), entrants);
     boolean busy = true;
     while (busy) {
       busy = walker.advance();

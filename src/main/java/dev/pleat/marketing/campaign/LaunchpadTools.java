@@ -5,7 +5,7 @@ import dev.pleat.marketing.brand.Brands;
 import dev.pleat.marketing.content.ContentTools;
 import dev.pleat.marketing.content.Proofs;
 import dev.pleat.marketing.content.Templates;
-import dev.pleat.marketing.journey.Runs;
+import dev.pleat.marketing.journey.Launches;
 import dev.pleat.marketing.journey.Walker;
 import dev.pleat.marketing.sending.Dispatcher;
 import dev.pleat.marketing.sending.TestSends;
@@ -27,16 +27,16 @@ public record LaunchpadTools(
     TestSends tests,
     Campaigns campaigns,
     Preflight preflight,
-    Runs runs,
+    Launches launches,
     Walker walker,
     Dispatcher dispatcher,
     Measurement measurement) {
   public Toolbox toolbox() {
-    var campaignTools = new CampaignTools(campaigns, templates, preflight, runs, measurement);
+    var campaignTools = new CampaignTools(campaigns, templates, preflight, launches, measurement);
     List<Tool> tools = new ArrayList<>(new ContentTools(templates, proofs, segments).all());
     tools.add(tests.tool());
     tools.addAll(campaignTools.all());
-    tools.add(new LaunchTool(campaigns, preflight, runs, walker, dispatcher, measurement));
+    tools.add(new LaunchTool(campaigns, preflight, launches, walker, dispatcher, measurement));
     return new Toolbox(List.copyOf(tools), Map.of("brand", brands), Optional.of(campaignTools));
   }
 }

@@ -1,8 +1,8 @@
 package dev.pleat.marketing.campaign;
 
-import dev.pleat.marketing.journey.Entry;
+import dev.pleat.marketing.journey.Enrolment;
 import dev.pleat.marketing.journey.Journey;
-import dev.pleat.marketing.journey.Run;
+import dev.pleat.marketing.journey.LaunchedCampaign;
 import dev.pleat.marketing.journey.Step;
 import dev.pleat.marketing.shop.Activity;
 import dev.pleat.marketing.shop.Channel;
@@ -29,25 +29,20 @@ import org.hipparchus.stat.descriptive.moment.StandardDeviation;
 
 /** Works out a campaign's results from the ledger and the orders, afresh each time. */
 @Singleton
-public final class Measurement {
-  private final Shop shop;
-
-  public Measurement(Shop shop) {
-    this.shop = shop;
-  }
+public record Measurement(Shop shop) {
 
   public CampaignResults results(Campaign campaign) {
-    return shop.database().read(sql -> results(sql, campaign.id(), true));
+    return shop.read(sql -> results(sql, campaign.id(), true));
   }
 
   /** The results without the revenue, which is the slow part. */
   CampaignResults progress(Campaign campaign) {
-    return shop.database().read(sql -> results(sql, campaign.id(), false));
+    return shop.read(sql -> results(sql, campaign.id(), false));
   }
 
   private CampaignResults results(Sql sql, String campaign, boolean withRevenue)
       throws SQLException {
-    Optional<Run> run = Run.find(sql, campaign);
+    Optional<LaunchedCampaign> launched = LaunchedCampaign.find(sql, campaign);
     Map<String, Long> people = new TreeMap<>();
     Map<String, Long> branches = new TreeMap<>();
     Clause.of(
@@ -62,11 +57,11 @@ public final class Measurement {
             });
     return new CampaignResults(
         campaign,
-        run.map(each -> each.state().key()).orElse("draft"),
+        launched.map(each -> each.state().key()).orElse("draft"),
         people,
         branches,
         messages(sql, campaign),
-        run.isPresent() && withRevenue ? revenue(sql, run.get()) : null);
+        launched.isPresent() && withRevenue ? revenue(sql, launched.get()) : null);
   }
 
   private static List<CampaignResults.Messages> messages(Sql sql, String campaign)
@@ -100,9 +95,9 @@ public final class Measurement {
     return counts;
   }
 
-  private CampaignResults.Revenue revenue(Sql sql, Run run) throws SQLException {
+  private CampaignResults.Revenue revenue(Sql sql, LaunchedCampaign launched) throws SQLException {
     ShopStatus status = shop.status(sql);
-    Journey journey = run.plan().journey();
+    Journey journey = launched.plan().journey();
     Duration window = Duration.ofDays(journey.attributionDays());
     Instant known = Instant.ofEpochSecond(status.endOf(status.horizon()));
     Map<String, Tally> groups = new HashMap<>();
@@ -112,20 +107,20 @@ public final class Measurement {
             SELECT COALESCE(m.customer_id, e.customer), e.entered_at, e.state, e.branches
             FROM journey_entries e LEFT JOIN customer_merges m ON m.old_id = e.customer
             WHERE e.campaign = ? AND e.entry = 1""",
-            run.campaign())
+            launched.campaign())
         .forEach(
             sql,
             row -> {
-              Instant from = run.onCalendar(Instant.ofEpochSecond(row.getLong(2)));
+              Instant from = launched.onCalendar(Instant.ofEpochSecond(row.getLong(2)));
               Instant until = Collections.min(List.of(from.plus(window), known));
               Activity.Spend spend = Activity.spend(sql, row.getLong(1), from, until);
-              boolean held = row.getString(3).equals(Entry.State.HELD_OUT.key());
+              boolean held = row.getString(3).equals(Enrolment.State.HELD_OUT.key());
               group.apply(held ? "holdout" : "treated").add(spend);
               branchesIn(row.getString(4)).forEach(branch -> group.apply(branch).add(spend));
             });
     Map<String, Lift> experiments = new TreeMap<>();
     journey
-        .route()
+        .graph()
         .steps()
         .forEach(
             (name, step) -> {
@@ -138,20 +133,22 @@ public final class Measurement {
     return new CampaignResults.Revenue(
         journey.attributionDays(),
         status.ordersCompleteTo(),
-        note(sql, run, status),
+        note(sql, launched, status),
         treated,
         journey.holdoutPercent() == 0 ? null : Lift.of(treated, group.apply("holdout").sum()),
         experiments);
   }
 
-  private static String note(Sql sql, Run run, ShopStatus status) throws SQLException {
-    Journey journey = run.plan().journey();
+  private static String note(Sql sql, LaunchedCampaign launched, ShopStatus status)
+      throws SQLException {
+    Journey journey = launched.plan().journey();
     long lastEntry =
         sql.number(
             "SELECT MAX(entered_at) FROM journey_entries WHERE campaign = ? AND entry = 1",
-            run.campaign());
+            launched.campaign());
     Instant end =
-        run.onCalendar(Instant.ofEpochSecond(lastEntry))
+        launched
+            .onCalendar(Instant.ofEpochSecond(lastEntry))
             .plus(Duration.ofDays(journey.attributionDays()));
     LocalDate lastDay = status.dayOf(end.getEpochSecond() - 1);
     var note = new StringJoiner(" ");
@@ -164,8 +161,9 @@ public final class Measurement {
     if (journey.holdoutPercent() == 0) {
       note.add("With no holdout, this includes what people would have spent anyway.");
     }
-    if (run.plan().channels().stream()
-        .noneMatch(each -> each == Channel.IN_APP || run.plan().realChannels().contains(each))) {
+    if (launched.plan().channels().stream()
+        .noneMatch(
+            each -> each == Channel.IN_APP || launched.plan().realChannels().contains(each))) {
       note.add("Its messages stayed in the local outbox, so they caused none of it.");
     }
     return note.toString();

@@ -9,10 +9,10 @@ import dev.pleat.marketing.content.Proofs;
 import dev.pleat.marketing.content.Template;
 import dev.pleat.marketing.content.Validation;
 import dev.pleat.marketing.journey.Digest;
+import dev.pleat.marketing.journey.LaunchedCampaign;
+import dev.pleat.marketing.journey.Launches;
 import dev.pleat.marketing.journey.Lottery;
 import dev.pleat.marketing.journey.Plan;
-import dev.pleat.marketing.journey.Run;
-import dev.pleat.marketing.journey.Runs;
 import dev.pleat.marketing.journey.Start;
 import dev.pleat.marketing.sending.Providers;
 import dev.pleat.marketing.shop.Channel;
@@ -28,30 +28,20 @@ import java.util.Optional;
 
 /** Checks a campaign against its whole audience, and sends nothing. */
 @Singleton
-public final class Preflight {
-  private final Shop shop;
-  private final Segments segments;
-  private final Proofs proofs;
-  private final Brands brands;
-  private final Runs runs;
-  private final Providers providers;
-
-  public Preflight(
-      Shop shop, Segments segments, Proofs proofs, Brands brands, Runs runs, Providers providers) {
-    this.shop = shop;
-    this.segments = segments;
-    this.proofs = proofs;
-    this.brands = brands;
-    this.runs = runs;
-    this.providers = providers;
-  }
+public record Preflight(
+    Shop shop,
+    Segments segments,
+    Proofs proofs,
+    Brands brands,
+    Launches launches,
+    Providers providers) {
 
   /**
    * @param entrants those who would enter now
    */
   Review review(Campaign campaign, Plan plan, List<Long> entrants, List<String> userWords) {
     var findings = new Findings();
-    Optional<Run> earlier = runs.find(campaign.id());
+    Optional<LaunchedCampaign> earlier = launches.find(campaign.id());
     AudienceSize size = segments.count(plan.audience());
     long reachable = segments.count(plan.reachableAudience()).matched();
     int percent = plan.journey().holdoutPercent();

@@ -16,14 +16,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The tools with which an agent writes and checks templates. */
-public final class ContentTools {
+public record ContentTools(Templates templates, Proofs proofs, Segments segments) {
   private static final String TEMPLATE = "A pointer or id such as tpl-1";
   private static final String LIQUID_NOTES =
       "The values are made-up examples. A blank is nil, so write {{ customer.first_name | default: 'there' }}. Amounts take | money. Values are escaped for you. Every email gets a footer with the brand's address and an unsubscribe link.";
-
-  private final Templates templates;
-  private final Proofs proofs;
-  private final Segments segments;
 
   record Nothing() {}
 
@@ -47,12 +43,6 @@ public final class ContentTools {
           @Nullable String segment) {}
 
   record Validate(@JsonPropertyDescription(TEMPLATE) String template, String segment) {}
-
-  public ContentTools(Templates templates, Proofs proofs, Segments segments) {
-    this.templates = templates;
-    this.proofs = proofs;
-    this.segments = segments;
-  }
 
   public List<Tool> all() {
     return List.of(

@@ -23,14 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Renders templates for people without sending anything: one to look at, or all to check. */
 @Singleton
-public final class Proofs {
+public record Proofs(Templates templates, Segments segments, Profiles profiles, Brands brands) {
   private static final int PAGE = 500;
   private static final int FAILURES_SHOWN = 3;
-
-  private final Templates templates;
-  private final Segments segments;
-  private final Profiles profiles;
-  private final Brands brands;
 
   /** A message, with whom it was rendered for. */
   public record Preview(
@@ -39,13 +34,6 @@ public final class Proofs {
     Preview withoutHtml() {
       return new Preview(template, channel, customer, message.withoutHtml());
     }
-  }
-
-  public Proofs(Templates templates, Segments segments, Profiles profiles, Brands brands) {
-    this.templates = templates;
-    this.segments = segments;
-    this.profiles = profiles;
-    this.brands = brands;
   }
 
   /** The customer who is named, else the best one in the segment or in the shop. */

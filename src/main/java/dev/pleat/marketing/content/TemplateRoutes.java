@@ -7,8 +7,8 @@ import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.PATCH;
 import jakarta.ws.rs.Path;
-import jakarta.ws.rs.PathParam;
-import jakarta.ws.rs.QueryParam;
+import org.jboss.resteasy.reactive.RestPath;
+import org.jboss.resteasy.reactive.RestQuery;
 import org.jspecify.annotations.Nullable;
 
 /** Templates, and how they look to a customer. */
@@ -25,13 +25,13 @@ public record TemplateRoutes(Templates templates, Proofs proofs) {
 
   @GET
   @Path("{id}")
-  public Template read(@PathParam("id") String id) {
+  public Template read(@RestPath String id) {
     return templates.get(id);
   }
 
   @PATCH
   @Path("{id}")
-  public Template edit(@PathParam("id") String id, @Nullable Edit edit) {
+  public Template edit(@RestPath String id, @Nullable Edit edit) {
     if (edit == null) {
       throw Refusal.invalid("Give a JSON object with any of name, subject and body.");
     }
@@ -41,9 +41,9 @@ public record TemplateRoutes(Templates templates, Proofs proofs) {
   @GET
   @Path("{id}/preview")
   public Proofs.Preview preview(
-      @PathParam("id") String id,
-      @QueryParam("customer") @Nullable String customer,
-      @QueryParam("segment") @Nullable String segment) {
+      @RestPath String id,
+      @RestQuery @Nullable String customer,
+      @RestQuery @Nullable String segment) {
     Template template = templates.get(id);
     return proofs.preview(template, proofs.choose(template, customer, segment));
   }

@@ -19,44 +19,44 @@ import org.jspecify.annotations.Nullable;
 public final class Templates {
   private final Shop shop;
   private final Brands brands;
-  private final Shelf<Template> shelf;
+  private final JsonTable<Template> table;
 
   public Templates(Shop shop, Brands brands) {
     this.shop = shop;
     this.brands = brands;
-    this.shelf = new Shelf<>(shop.database(), "template", "tpl", Template.class);
+    this.table = new JsonTable<>(shop.database(), "template", "tpl", Template.class);
   }
 
   public Template create(String name, Channel channel, @Nullable String subject, String body) {
-    Template draft = checked(new Template("", Shelf.name(name), channel, subject, body, 1));
-    return shelf.add(id -> new Template(id, draft.name(), channel, draft.subject(), body, 1));
+    Template draft = checked(new Template("", JsonTable.name(name), channel, subject, body, 1));
+    return table.add(id -> new Template(id, draft.name(), channel, draft.subject(), body, 1));
   }
 
   /** Changes the parts that are given. */
   public Template update(
       String reference, @Nullable String name, @Nullable String subject, @Nullable String body) {
-    Template old = shelf.get(reference);
+    Template old = table.get(reference);
     var edited =
         new Template(
             old.id(),
-            Shelf.name(requireNonNullElse(name, old.name())),
+            JsonTable.name(requireNonNullElse(name, old.name())),
             old.channel(),
             subject == null ? old.subject() : subject,
             requireNonNullElse(body, old.body()),
             old.version() + 1);
-    return shelf.replace(old.id(), old, checked(edited));
+    return table.replace(old.id(), old, checked(edited));
   }
 
   public Optional<Template> find(String reference) {
-    return shelf.find(reference);
+    return table.find(reference);
   }
 
   public Template get(String reference) {
-    return shelf.get(reference);
+    return table.get(reference);
   }
 
   public Page<Template> list(Paging paging) {
-    return shelf.list(paging);
+    return table.list(paging);
   }
 
   /** A composer with the brand and the currency as they are now. */
@@ -67,11 +67,9 @@ public final class Templates {
   /** An example of everything that a template may name. */
   Map<String, Object> variables() {
     List<String> attributes =
-        shop.database()
-            .read(
-                sql ->
-                    sql.list(
-                        "SELECT DISTINCT name FROM customer_attributes", row -> row.getString(1)));
+        shop.read(
+            sql ->
+                sql.list("SELECT DISTINCT name FROM customer_attributes", row -> row.getString(1)));
     return Variables.example(attributes, brands.current());
   }
 

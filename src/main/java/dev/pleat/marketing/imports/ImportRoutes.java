@@ -8,8 +8,6 @@ import jakarta.inject.Singleton;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
-import jakarta.ws.rs.PathParam;
-import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.UriInfo;
 import java.io.InputStream;
@@ -17,6 +15,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import org.jboss.resteasy.reactive.RestPath;
+import org.jboss.resteasy.reactive.RestQuery;
 import org.jspecify.annotations.Nullable;
 
 /** Takes files, and reports on the imports that this replica has run. */
@@ -37,8 +37,8 @@ public class ImportRoutes {
   @POST
   @Path("/{kind}")
   public ImportReport upload(
-      @PathParam("kind") String kindKey,
-      @QueryParam("id") @Nullable String id,
+      @RestPath("kind") String kindKey,
+      @RestQuery @Nullable String id,
       @Context UriInfo uri,
       InputStream body) {
     Kind kind = Kind.of(kindKey);
@@ -60,14 +60,13 @@ public class ImportRoutes {
 
   @POST
   @Path("/{kind}/preview")
-  public ImportPreview preview(
-      @PathParam("kind") String kind, @Context UriInfo uri, InputStream body) {
+  public ImportPreview preview(@RestPath String kind, @Context UriInfo uri, InputStream body) {
     return imports.preview(Kind.of(kind), body, ImportOptions.parse(uri.getQueryParameters()));
   }
 
   /** The running and recent imports, oldest first, or only the one with an {@code id}. */
   @GET
-  public synchronized Page<Progress.Snapshot> list(@QueryParam("id") @Nullable String id) {
+  public synchronized Page<Progress.Snapshot> list(@RestQuery @Nullable String id) {
     List<Progress.Snapshot> items =
         recent.values().stream()
             .map(Progress::snapshot)

@@ -54,7 +54,7 @@ public final class Imports {
         receive(
             body,
             progress,
-            upload -> shop.database().write(sql -> load(sql, kind, upload, options, progress)));
+            upload -> shop.write(sql -> load(sql, kind, upload, options, progress)));
     shop.refreshTotals();
     return report;
   }

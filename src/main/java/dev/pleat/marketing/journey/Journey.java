@@ -86,7 +86,7 @@ public record Journey(
       throw Refusal.invalid(
           "A journey needs a start and at least one message step. A journey is: " + GRAMMAR);
     }
-    if (route().steps().size() > MOST_STEPS) {
+    if (graph().steps().size() > MOST_STEPS) {
       throw Refusal.invalid("A journey can have at most " + MOST_STEPS + " steps.");
     }
     if (holdoutPercent < 0 || holdoutPercent > 50) {
@@ -100,17 +100,17 @@ public record Journey(
   /** Whether an import can change where someone goes next. */
   boolean watchesTheShop() {
     return exitOnPurchase
-        || route().steps().values().stream()
+        || graph().steps().values().stream()
             .anyMatch(step -> step instanceof Step.Wait || step instanceof Step.Split);
   }
 
-  public Route route() {
-    return new Route(steps);
+  public StepGraph graph() {
+    return new StepGraph(steps);
   }
 
   /** The ids of its templates, in the order of their first use. */
   public List<String> templates() {
-    return route()
+    return graph()
         .all(Step.Send.class)
         .flatMap(send -> send.templates().stream())
         .distinct()

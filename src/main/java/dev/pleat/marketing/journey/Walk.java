@@ -23,8 +23,8 @@ final class Walk {
       Set.of(Field.ORDERS, Field.NET_SPEND, Field.DAYS_SINCE_LAST_PURCHASE, Field.PRODUCT);
 
   private final Sql sql;
-  private final Run run;
-  private final Route route;
+  private final LaunchedCampaign launched;
+  private final StepGraph graph;
   private final ShopStatus shop;
   private final Instant now;
   private final Map<String, Set<Long>> meeting;
@@ -32,31 +32,36 @@ final class Walk {
   /**
    * @param meeting for each split step, the people of the batch who meet its condition
    */
-  Walk(Sql sql, Run run, ShopStatus shop, Instant now, Map<String, Set<Long>> meeting) {
+  Walk(
+      Sql sql,
+      LaunchedCampaign launched,
+      ShopStatus shop,
+      Instant now,
+      Map<String, Set<Long>> meeting) {
     this.sql = sql;
-    this.run = run;
-    this.route = run.plan().journey().route();
+    this.launched = launched;
+    this.graph = launched.plan().journey().graph();
     this.shop = shop;
     this.now = now;
     this.meeting = meeting;
   }
 
   /** Where the person comes to rest. */
-  Entry from(Entry start) throws SQLException {
-    if (run.plan().journey().exitOnPurchase() && hasBoughtAndLeft(start)) {
-      return start.staying(Entry.State.EXITED, null);
+  Enrolment from(Enrolment start) throws SQLException {
+    if (launched.plan().journey().exitOnPurchase() && hasBoughtAndLeft(start)) {
+      return start.staying(Enrolment.State.EXITED, null);
     }
-    Entry entry = start;
+    Enrolment entry = start;
     String step;
     do {
       step = entry.slot().step();
-      entry = take(route.step(step), entry);
+      entry = take(graph.step(step), entry);
     } while (!entry.slot().step().equals(step));
     return entry;
   }
 
   /** Someone whose message is in a provider's hands stays until it has its outcome. */
-  private boolean hasBoughtAndLeft(Entry entry) throws SQLException {
+  private boolean hasBoughtAndLeft(Enrolment entry) throws SQLException {
     if (!happened(entry, Step.Wait.PURCHASE, entry.enteredAt(), now)) {
       return false;
     }
@@ -64,44 +69,44 @@ final class Walk {
     return Ledger.progress(sql, entry.slot()).map(sent -> sent.settled().isPresent()).orElse(true);
   }
 
-  private Entry take(Step step, Entry entry) throws SQLException {
+  private Enrolment take(Step step, Enrolment entry) throws SQLException {
     String name = entry.slot().step();
     if (step instanceof Step.Send send) {
       return send(send, entry);
     } else if (step instanceof Step.Delay delay) {
       Instant end = entry.since().plus(delay.duration().length());
       return now.isBefore(end)
-          ? entry.staying(Entry.State.ACTIVE, end)
-          : entry.having(end).to(route.after(name), end);
+          ? entry.staying(Enrolment.State.ACTIVE, end)
+          : entry.having(end).to(graph.after(name), end);
     } else if (step instanceof Step.Wait wait) {
       return await(wait, entry);
     } else if (step instanceof Step.Experiment test) {
-      String draw = run.campaign() + "/" + name;
+      String draw = launched.campaign() + "/" + name;
       boolean first = Lottery.picks(draw, entry.slot().customer(), test.percent());
       return fork(entry, first ? "a" : "b", entry.since());
     }
     return split(entry);
   }
 
-  private Entry send(Step.Send send, Entry entry) throws SQLException {
+  private Enrolment send(Step.Send send, Enrolment entry) throws SQLException {
     Optional<Ledger.Progress> progress = Ledger.progress(sql, entry.slot());
     if (progress.isEmpty()) {
-      if (run.plan().journey().exitOnPurchase() && !ordersCover(entry.waitedUntil())) {
-        return entry.staying(Entry.State.AWAITING_ORDERS, null);
+      if (launched.plan().journey().exitOnPurchase() && !ordersCover(entry.waitedUntil())) {
+        return entry.staying(Enrolment.State.AWAITING_ORDERS, null);
       }
       Template template = firstThatReaches(send, entry.slot().customer());
-      boolean real = run.plan().realChannels().contains(template.channel());
+      boolean real = launched.plan().realChannels().contains(template.channel());
       Ledger.queue(sql, entry.slot(), template, real, now);
     }
     return progress
         .flatMap(Ledger.Progress::settled)
-        .map(at -> entry.to(route.after(entry.slot().step()), at))
-        .orElse(entry.staying(Entry.State.ACTIVE, null));
+        .map(at -> entry.to(graph.after(entry.slot().step()), at))
+        .orElse(entry.staying(Enrolment.State.ACTIVE, null));
   }
 
   /** If none does, the first, so that the ledger records why the person got nothing. */
   private Template firstThatReaches(Step.Send send, long customer) throws SQLException {
-    List<Template> choices = send.templates().stream().map(run.plan()::template).toList();
+    List<Template> choices = send.templates().stream().map(launched.plan()::template).toList();
     for (Template choice : choices) {
       if (Consent.reach(sql, customer, choice.channel()).reachable()) {
         return choice;
@@ -110,18 +115,18 @@ final class Walk {
     return choices.get(0);
   }
 
-  private Entry await(Step.Wait wait, Entry entry) throws SQLException {
+  private Enrolment await(Step.Wait wait, Enrolment entry) throws SQLException {
     Instant deadline = entry.since().plus(wait.timeout().length());
     Instant soFar = now.isBefore(deadline) ? now : deadline;
     if (happened(entry, wait.until(), entry.since(), soFar)) {
       return fork(entry.having(soFar), "yes", soFar);
     }
     if (now.isBefore(deadline)) {
-      return entry.staying(Entry.State.ACTIVE, deadline);
+      return entry.staying(Enrolment.State.ACTIVE, deadline);
     }
-    if (Happenings.isPurchase(wait.until())) {
+    if (CustomerEvents.isPurchase(wait.until())) {
       if (!ordersCover(deadline)) {
-        return entry.staying(Entry.State.AWAITING_ORDERS, null);
+        return entry.staying(Enrolment.State.AWAITING_ORDERS, null);
       }
       // Orders come late, and by then the person may have bought after all.
       if (happened(entry, wait.until(), entry.since(), now)) {
@@ -131,30 +136,31 @@ final class Walk {
     return fork(entry.having(deadline), "no", now);
   }
 
-  private Entry split(Entry entry) {
+  private Enrolment split(Enrolment entry) {
     String name = entry.slot().step();
     boolean aboutBuying =
-        requireNonNull(run.plan().splits().get(name))
+        requireNonNull(launched.plan().splits().get(name))
             .rules()
             .anyMatch(rule -> ABOUT_BUYING.contains(rule.field()));
     if (aboutBuying && !ordersCover(entry.waitedUntil())) {
-      return entry.staying(Entry.State.AWAITING_ORDERS, null);
+      return entry.staying(Enrolment.State.AWAITING_ORDERS, null);
     }
     boolean meets = requireNonNull(meeting.get(name)).contains(entry.slot().customer());
     return fork(entry, meets ? "yes" : "no", now);
   }
 
-  private Entry fork(Entry entry, String branch, Instant at) {
-    return entry.taking(branch).to(route.into(entry.slot().step(), branch), at);
+  private Enrolment fork(Enrolment entry, String branch, Instant at) {
+    return entry.taking(branch).to(graph.into(entry.slot().step(), branch), at);
   }
 
-  private boolean happened(Entry entry, String what, Instant from, Instant to) throws SQLException {
+  private boolean happened(Enrolment entry, String what, Instant from, Instant to)
+      throws SQLException {
     boolean click = what.equalsIgnoreCase(Step.Wait.CLICK);
     if (click || what.equalsIgnoreCase(Step.Wait.OPEN)) {
       return Ledger.response(sql, entry.slot(), click).filter(at -> !at.isAfter(to)).isPresent();
     }
-    return Happenings.between(
-        sql, entry.slot().customer(), what, run.onCalendar(from), run.onCalendar(to));
+    return CustomerEvents.between(
+        sql, entry.slot().customer(), what, launched.onCalendar(from), launched.onCalendar(to));
   }
 
   /**
@@ -164,6 +170,6 @@ final class Walk {
     LocalDate completeTo = shop.ordersCompleteTo();
     return moment == null
         || (completeTo != null
-            && !completeTo.isBefore(shop.dayOf(run.onCalendar(moment).getEpochSecond())));
+            && !completeTo.isBefore(shop.dayOf(launched.onCalendar(moment).getEpochSecond())));
   }
 }

@@ -30,7 +30,7 @@ public final class Walker {
   private static final int BATCH = 500;
   private static final String WAKE =
       "UPDATE journey_entries SET due_at = 0 WHERE state IN "
-          + Entry.UNDER_WAY
+          + Enrolment.UNDER_WAY
           + " AND campaign = ?";
 
   private final Shop shop;
@@ -40,7 +40,7 @@ public final class Walker {
   /** Work on a run that holds the ledger's lock. */
   @FunctionalInterface
   private interface Turn {
-    void take(Sql sql, Run run, Instant now) throws SQLException;
+    void take(Sql sql, LaunchedCampaign launched, Instant now) throws SQLException;
   }
 
   public Walker(Shop shop, Segments segments) {
@@ -55,35 +55,35 @@ public final class Walker {
       database.change(Walker::wakeOnNews);
     }
     boolean moved = false;
-    for (Run run : database.read(Run::running)) {
+    for (LaunchedCampaign launched : database.read(LaunchedCampaign::running)) {
       try {
-        moved |= advance(run);
+        moved |= advance(launched);
       } catch (RuntimeException e) {
-        LOG.errorf(e, "%s could not be advanced, and will be tried again", run.campaign());
+        LOG.errorf(e, "%s could not be advanced, and will be tried again", launched.campaign());
       }
     }
     return moved;
   }
 
-  private boolean advance(Run run) {
+  private boolean advance(LaunchedCampaign launched) {
     Instant now = shop.clock().instant();
-    if (run.startsBy(now)) {
-      start(run);
+    if (launched.startsBy(now)) {
+      start(launched);
     }
-    String basis = database.read(sql -> Run.basis(sql, shop.status(sql), now));
-    if (run.needsReview(basis, now)) {
-      review(run, basis);
+    String basis = database.read(sql -> LaunchedCampaign.basis(sql, shop.status(sql), now));
+    if (launched.needsReview(basis, now)) {
+      review(launched, basis);
     }
-    if (!database.read(sql -> Entry.due(sql, run.campaign(), now, 1)).isEmpty()) {
-      walk(run);
+    if (!database.read(sql -> Enrolment.due(sql, launched.campaign(), now, 1)).isEmpty()) {
+      walk(launched);
       return true;
     }
-    if (database.read(sql -> isOver(sql, run))) {
+    if (database.read(sql -> isOver(sql, launched))) {
       inTurn(
-          run,
+          launched,
           (sql, current, at) -> {
             if (isOver(sql, current)) {
-              Runs.set(sql, current.campaign(), Run.State.FINISHED);
+              Launches.set(sql, current.campaign(), LaunchedCampaign.State.FINISHED);
             }
           });
     }
@@ -99,60 +99,61 @@ public final class Walker {
   }
 
   /** Occurrences that were missed while the server was down or the campaign paused run once. */
-  private void start(Run seen) {
-    var door = new Door(seen.plan(), segments);
+  private void start(LaunchedCampaign seen) {
+    var admission = new Admission(seen.plan(), segments);
     inTurn(
         seen,
-        (sql, run, now) -> {
-          if (run.startsBy(now) && run.plan().journey().start() instanceof Start.Schedule times) {
-            Instant occasion = times.latestBy(requireNonNull(run.nextStart()), now);
-            door.admit(sql, door.entrants(sql, occasion), occasion, now);
+        (sql, launched, now) -> {
+          if (launched.startsBy(now)
+              && launched.plan().journey().start() instanceof Start.Schedule times) {
+            Instant occasion = times.latestBy(requireNonNull(launched.nextStart()), now);
+            admission.admit(sql, admission.entrants(sql, occasion), occasion, now);
             sql.update(
                 "UPDATE campaign_runs SET next_start_at = ? WHERE campaign = ?",
                 times.after(now).map(Instant::getEpochSecond).orElse(null),
-                run.campaign());
+                launched.campaign());
           }
         });
   }
 
   /** The shop's data may have changed, so triggers are checked and those who wait look again. */
-  private void review(Run seen, String basis) {
-    Optional<Door> door =
-        seen.isTriggered() ? Optional.of(new Door(seen.plan(), segments)) : Optional.empty();
+  private void review(LaunchedCampaign seen, String basis) {
+    Optional<Admission> admission =
+        seen.isTriggered() ? Optional.of(new Admission(seen.plan(), segments)) : Optional.empty();
     inTurn(
         seen,
-        (sql, run, now) -> {
-          if (!run.needsReview(basis, now)) {
+        (sql, launched, now) -> {
+          if (!launched.needsReview(basis, now)) {
             return;
           }
-          Journey journey = run.plan().journey();
-          long cursor = run.cursor();
+          Journey journey = launched.plan().journey();
+          long cursor = launched.cursor();
           if (journey.start() instanceof Start.OnEvent start) {
-            cursor = door.orElseThrow().admitOnEvents(sql, run, start.event(), now);
+            cursor = admission.orElseThrow().admitOnEvents(sql, launched, start.event(), now);
           } else if (journey.start() instanceof Start.SegmentEntry) {
-            door.orElseThrow().admitNewMembers(sql, now);
+            admission.orElseThrow().admitNewMembers(sql, now);
           }
           if (journey.watchesTheShop()) {
-            sql.update(WAKE, run.campaign());
+            sql.update(WAKE, launched.campaign());
           }
           sql.update(
               "UPDATE campaign_runs SET event_cursor = ?, reviewed_at = ?, reviewed_basis = ? WHERE campaign = ?",
               cursor,
               now.getEpochSecond(),
               basis,
-              run.campaign());
+              launched.campaign());
         });
   }
 
-  private void walk(Run seen) {
+  private void walk(LaunchedCampaign seen) {
     // Read before the totals are refreshed, so that it never claims more than they hold.
     ShopStatus status = shop.status();
     Map<String, Clause> splits = new HashMap<>();
     seen.plan().splits().forEach((step, rule) -> splits.put(step, segments.select("c.id", rule)));
     inTurn(
         seen,
-        (sql, run, now) -> {
-          List<Entry> due = Entry.due(sql, run.campaign(), now, BATCH);
+        (sql, launched, now) -> {
+          List<Enrolment> due = Enrolment.due(sql, launched.campaign(), now, BATCH);
           if (due.isEmpty()) {
             return;
           }
@@ -165,30 +166,31 @@ public final class Walker {
                 split.getKey(),
                 Set.copyOf(split.getValue().then(among).rows(sql, row -> row.getLong(1))));
           }
-          var walk = new Walk(sql, run, status, now, meeting);
-          for (Entry entry : due) {
+          var walk = new Walk(sql, launched, status, now, meeting);
+          for (Enrolment entry : due) {
             walk.from(entry).save(sql);
           }
         });
   }
 
-  private static boolean isOver(Sql sql, Run run) throws SQLException {
+  private static boolean isOver(Sql sql, LaunchedCampaign launched) throws SQLException {
     String underWay =
         "SELECT 1 FROM journey_entries WHERE campaign = ? AND state IN %s LIMIT 1"
-            .formatted(Entry.UNDER_WAY);
-    return run.nextStart() == null
-        && !run.isTriggered()
-        && sql.number(underWay, run.campaign()) == 0;
+            .formatted(Enrolment.UNDER_WAY);
+    return launched.nextStart() == null
+        && !launched.isTriggered()
+        && sql.number(underWay, launched.campaign()) == 0;
   }
 
   /** Does nothing if the run has stopped or has a new plan since it was seen. */
-  private void inTurn(Run seen, Turn turn) {
+  private void inTurn(LaunchedCampaign seen, Turn turn) {
     database.change(
         sql -> {
           Ledger.lock(sql);
-          Run run = Run.find(sql, seen.campaign()).orElseThrow();
-          if (run.state() == Run.State.RUNNING && run.plan().equals(seen.plan())) {
-            turn.take(sql, run, shop.clock().instant());
+          LaunchedCampaign launched = LaunchedCampaign.find(sql, seen.campaign()).orElseThrow();
+          if (launched.state() == LaunchedCampaign.State.RUNNING
+              && launched.plan().equals(seen.plan())) {
+            turn.take(sql, launched, shop.clock().instant());
           }
         });
   }

@@ -18,48 +18,41 @@ import java.util.regex.Pattern;
 
 /** Keeps opportunities. One subject is one opportunity for ever, so a dismissal lasts. */
 @Singleton
-public final class Opportunities {
+public record Opportunities(Shop shop) {
   private static final Pattern ID = Pattern.compile("opp-(\\d{1,9})");
   private static final int LONGEST_NAME = 120;
-
-  private final Shop shop;
-
-  public Opportunities(Shop shop) {
-    this.shop = shop;
-  }
 
   /** Those that the latest scan found, largest impact first: the dismissed, or all the others. */
   public List<Opportunity> ranked(boolean dismissed) {
     String query =
         "SELECT * FROM opportunities WHERE found = 1 AND status %s 'DISMISSED' ORDER BY impact DESC, id"
             .formatted(dismissed ? "=" : "<>");
-    return shop.database().read(sql -> sql.list(query, Opportunities::read));
+    return shop.read(sql -> sql.list(query, Opportunities::read));
   }
 
   public Optional<Opportunity> find(String reference) {
-    return shop.database().read(sql -> find(sql, reference));
+    return shop.read(sql -> find(sql, reference));
   }
 
   public Opportunity get(String reference) {
-    return shop.database().read(sql -> get(sql, reference));
+    return shop.read(sql -> get(sql, reference));
   }
 
   /** Sets the status, and makes sure that the segment still holds the finding's exact criteria. */
   public Opportunity mark(String reference, Status status) {
-    return shop.database()
-        .write(
-            sql -> {
-              Opportunity old = get(sql, reference);
-              if (status == Status.HANDED_OVER && old.status() == Status.DISMISSED) {
-                throw Refusal.conflict(old.id() + " was dismissed. Restore it first.");
-              }
-              sql.update(
-                  "UPDATE opportunities SET status = ?, segment_id = ? WHERE subject = ?",
-                  status.name(),
-                  segmentFor(sql, old.finding(), old.segment()),
-                  old.finding().subject());
-              return get(sql, reference);
-            });
+    return shop.write(
+        sql -> {
+          Opportunity old = get(sql, reference);
+          if (status == Status.HANDED_OVER && old.status() == Status.DISMISSED) {
+            throw Refusal.conflict(old.id() + " was dismissed. Restore it first.");
+          }
+          sql.update(
+              "UPDATE opportunities SET status = ?, segment_id = ? WHERE subject = ?",
+              status.name(),
+              segmentFor(sql, old.finding(), old.segment()),
+              old.finding().subject());
+          return get(sql, reference);
+        });
   }
 
   /** Makes these the current findings. */

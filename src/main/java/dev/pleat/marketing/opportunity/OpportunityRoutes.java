@@ -7,9 +7,9 @@ import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
-import jakarta.ws.rs.PathParam;
-import jakarta.ws.rs.QueryParam;
 import java.util.List;
+import org.jboss.resteasy.reactive.RestPath;
+import org.jboss.resteasy.reactive.RestQuery;
 
 /** Opportunities, for a console or a script. */
 @Path("/v1/opportunities")
@@ -20,8 +20,7 @@ public record OpportunityRoutes(Scanner scanner, Opportunities opportunities) {
 
   /** Best first. After an import, the answer waits for the scan. */
   @GET
-  public Page<Opportunity> list(
-      @QueryParam("dismissed") boolean dismissed, @BeanParam Paging paging) {
+  public Page<Opportunity> list(@RestQuery boolean dismissed, @BeanParam Paging paging) {
     scanner.catchUp();
     List<Opportunity> all = opportunities.ranked(dismissed);
     return new Page<>(
@@ -38,25 +37,25 @@ public record OpportunityRoutes(Scanner scanner, Opportunities opportunities) {
 
   @GET
   @Path("/{id}")
-  public Opportunity get(@PathParam("id") String id) {
+  public Opportunity get(@RestPath String id) {
     return opportunities.get(id);
   }
 
   @POST
   @Path("/{id}/dismiss")
-  public Opportunity dismiss(@PathParam("id") String id) {
+  public Opportunity dismiss(@RestPath String id) {
     return opportunities.mark(id, Status.DISMISSED);
   }
 
   @POST
   @Path("/{id}/restore")
-  public Opportunity restore(@PathParam("id") String id) {
+  public Opportunity restore(@RestPath String id) {
     return opportunities.mark(id, Status.OPEN);
   }
 
   @POST
   @Path("/{id}/handover")
-  public Handover handOver(@PathParam("id") String id) {
+  public Handover handOver(@RestPath String id) {
     Opportunity opportunity = opportunities.mark(id, Status.HANDED_OVER);
     return new Handover(
         "launchpad", opportunity.request(), opportunity.id(), opportunity.segment());

@@ -19,22 +19,14 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The tools of the {@code compass} agent. */
-public final class OpportunityTools {
+public record OpportunityTools(Scanner scanner, Opportunities opportunities) {
   private static final String OPPORTUNITY = "Such as opp-1";
-
-  private final Scanner scanner;
-  private final Opportunities opportunities;
 
   record Listing(Finding.@Nullable Kind kind, @Nullable Integer limit) {}
 
   record Nothing() {}
 
   record One(@JsonPropertyDescription(OPPORTUNITY) String opportunity) {}
-
-  public OpportunityTools(Scanner scanner, Opportunities opportunities) {
-    this.scanner = scanner;
-    this.opportunities = opportunities;
-  }
 
   public List<Tool> all() {
     return List.of(

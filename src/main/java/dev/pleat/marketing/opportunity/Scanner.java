@@ -46,7 +46,7 @@ public final class Scanner {
   public synchronized void catchUp() {
     Clause current =
         Clause.of("SELECT 1 FROM opportunity_scans WHERE basis = ?", basis(shop.status()));
-    long found = shop.database().read(current::number);
+    long found = shop.read(current::number);
     if (found == 0) {
       scanNow();
     }
@@ -56,14 +56,13 @@ public final class Scanner {
     long now = shop.clock().instant().getEpochSecond();
     Clause due = Clause.of(DUE, basis(shop.status()), now - interval.toSeconds(), now);
     // Looking first keeps an idle server from writing.
-    if (shop.database().read(due.between("SELECT 1 FROM opportunity_scans WHERE ", "")::number)
-        == 0) {
+    if (shop.read(due.between("SELECT 1 FROM opportunity_scans WHERE ", "")::number) == 0) {
       return false;
     }
     Clause claim =
         Clause.of("UPDATE opportunity_scans SET claimed_until = ? WHERE", now + CLAIM.toSeconds())
             .then(due);
-    return shop.database().write(sql -> sql.update(claim.text(), claim.values().toArray())) == 1;
+    return shop.write(sql -> sql.update(claim.text(), claim.values().toArray())) == 1;
   }
 
   /** Scans, due or not. */
@@ -80,15 +79,14 @@ public final class Scanner {
                 new WeakCampaigns())
             .flatMap(detector -> detector.detect(survey).stream())
             .toList();
-    shop.database()
-        .change(
-            sql -> {
-              opportunities.replace(sql, findings);
-              sql.update(
-                  "UPDATE opportunity_scans SET basis = ?, finished_at = ?, claimed_until = 0",
-                  basis(status),
-                  shop.clock().instant().getEpochSecond());
-            });
+    shop.change(
+        sql -> {
+          opportunities.replace(sql, findings);
+          sql.update(
+              "UPDATE opportunity_scans SET basis = ?, finished_at = ?, claimed_until = 0",
+              basis(status),
+              shop.clock().instant().getEpochSecond());
+        });
   }
 
   private static String basis(ShopStatus status) {

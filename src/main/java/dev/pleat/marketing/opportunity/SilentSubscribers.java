@@ -78,7 +78,6 @@ final class SilentSubscribers implements Detector {
             .then("GROUP BY x.customer_id) inbox GROUP BY messages");
     return survey
         .shop()
-        .database()
         .read(
             sql ->
                 query.rows(

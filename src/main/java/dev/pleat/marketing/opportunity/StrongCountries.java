@@ -66,7 +66,6 @@ final class StrongCountries implements Detector {
             .then("AND COALESCE(c.country, t.country) IS NOT NULL");
     return survey
         .shop()
-        .database()
         .read(
             sql -> {
               Map<String, Sample> countries = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);

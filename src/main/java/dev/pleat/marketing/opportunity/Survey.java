@@ -46,7 +46,7 @@ record Survey(Shop shop, ShopStatus status, Segments segments) {
   private record Targets(long all, long reachable, long rested, double purchaseValue) {}
 
   <T> T row(Clause query, Sql.Row<T> row) {
-    return shop.database().read(sql -> query.row(sql, row));
+    return shop.read(sql -> query.row(sql, row));
   }
 
   /** The first second after the data ends. */

@@ -83,7 +83,7 @@ final class WeakCampaigns implements Detector {
     Period ever = Period.between(LocalDate.EPOCH, status.lastDay());
     LocalDate settled = survey.shop().today().minusDays(SETTLING_DAYS);
     List<PastCampaign> all =
-        survey.shop().database().read(sql -> PastCampaign.in(sql, status, ever)).stream()
+        survey.shop().read(sql -> PastCampaign.in(sql, status, ever)).stream()
             .filter(campaign -> !sent(campaign).isAfter(settled))
             .toList();
     LocalDate latest =

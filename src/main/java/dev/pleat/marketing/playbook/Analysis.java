@@ -12,27 +12,26 @@ import java.util.stream.Stream;
 final class Analysis {
   private static final int RANKED = 3;
 
-  private final Scene scene;
-  private final Call sales;
-  private final Call campaigns;
-  private final Call products;
-  private final Call countries;
-  private final Call customers = Call.to("top_customers");
-  private final Call tiers = Call.to("value_tiers");
+  private final PromptView view;
+  private final PlannedCall sales;
+  private final PlannedCall campaigns;
+  private final PlannedCall products;
+  private final PlannedCall countries;
+  private final PlannedCall customers = PlannedCall.to("top_customers");
+  private final PlannedCall tiers = PlannedCall.to("value_tiers");
 
-  Analysis(Scene scene) {
-    this.scene = scene;
-    String period = scene.request().period();
-    this.sales = Call.to("sales_summary").with("period", period);
-    this.campaigns = Call.to("rank_campaigns").with("period", period);
-    this.products = Call.to("top_products").with("period", period);
-    this.countries = Call.to("sales_by_country").with("period", period);
+  Analysis(PromptView view) {
+    this.view = view;
+    String period = view.request().period();
+    this.sales = PlannedCall.to("sales_summary").with("period", period);
+    this.campaigns = PlannedCall.to("rank_campaigns").with("period", period);
+    this.products = PlannedCall.to("top_products").with("period", period);
+    this.countries = PlannedCall.to("sales_by_country").with("period", period);
   }
 
   Optional<Move> look() {
-    return scene
-        .want("I'll start with the figures.", offered(sales, campaigns, products, countries))
-        .or(() -> scene.want("", offered(customers, tiers)));
+    return view.want("I'll start with the figures.", offered(sales, campaigns, products, countries))
+        .or(() -> view.want("", offered(customers, tiers)));
   }
 
   Move answer() {
@@ -41,21 +40,21 @@ final class Analysis {
 
   String findings() {
     List<String> sentences = new ArrayList<>();
-    JsonNode summary = scene.json(sales);
-    if (scene.failed(sales)) {
-      sentences.add(scene.text(sales));
+    JsonNode summary = view.json(sales);
+    if (view.failed(sales)) {
+      sentences.add(view.text(sales));
     } else if (summary.has("net_sales")) {
       sentences.add(
           "From %s to %s, net sales were %s, from %s purchases by %s customers."
               .formatted(
                   summary.path("from").asText(),
                   summary.path("to").asText(),
-                  scene.money(summary.path("net_sales")),
-                  Scene.count(summary.path("purchases")),
-                  Scene.count(summary.path("buyers"))));
+                  view.money(summary.path("net_sales")),
+                  PromptView.count(summary.path("purchases")),
+                  PromptView.count(summary.path("buyers"))));
     }
-    if (scene.json(campaigns).has("campaigns")) {
-      sentences.add(ranking(scene.json(campaigns)));
+    if (view.json(campaigns).has("campaigns")) {
+      sentences.add(ranking(view.json(campaigns)));
     }
     best(products, "products", "name", "net_sales", "The best seller was %s (%s).", sentences);
     best(countries, "countries", "country", "net_sales", "%s spent most (%s).", sentences);
@@ -90,14 +89,19 @@ final class Analysis {
   }
 
   private void best(
-      Call call, String list, String name, String amount, String sentence, List<String> sentences) {
-    JsonNode first = scene.json(call).path(list).path(0);
+      PlannedCall call,
+      String list,
+      String name,
+      String amount,
+      String sentence,
+      List<String> sentences) {
+    JsonNode first = view.json(call).path(list).path(0);
     if (first.has(name)) {
-      sentences.add(sentence.formatted(first.path(name).asText(), scene.money(first.path(amount))));
+      sentences.add(sentence.formatted(first.path(name).asText(), view.money(first.path(amount))));
     }
   }
 
-  private List<Call> offered(Call... calls) {
-    return Stream.of(calls).filter(call -> scene.offers(call.tool())).toList();
+  private List<PlannedCall> offered(PlannedCall... calls) {
+    return Stream.of(calls).filter(call -> view.offers(call.tool())).toList();
   }
 }

@@ -8,33 +8,28 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The main job: through the five phases, as far as the request goes. */
-final class Build {
-  private final Scene scene;
-
-  Build(Scene scene) {
-    this.scene = scene;
-  }
+record Build(PromptView view) {
 
   Move next() {
-    if (scene.section("Shop").contains("No orders yet")) {
+    if (view.section("Shop").contains("No orders yet")) {
       return Move.say(
           "There are no orders yet, so I have nothing to analyse. Import them on the Import page, or with `bin/pleat import orders FILE`, and your customers with `bin/pleat import customers FILE`. Then ask again.");
     }
-    if (!scene.isUnderWay() && !scene.phase().equals("analyse")) {
+    if (!view.isUnderWay() && !view.phase().equals("analyse")) {
       return Move.to("analyse");
     }
-    return switch (scene.phase()) {
+    return switch (view.phase()) {
       case "analyse" -> analyse();
-      case "audience" -> new Audience(scene).define();
-      case "content" -> new Content(scene).write();
+      case "audience" -> new Audience(view).define();
+      case "content" -> new Content(view).write();
       case "journey" -> journey();
-      default -> new Launch(scene).ask(List.of("analysis", "audience", "content"));
+      default -> new Launch(view).ask(List.of("analysis", "audience", "content"));
     };
   }
 
   private Move analyse() {
-    Request request = scene.request();
-    var analysis = new Analysis(scene);
+    Request request = view.request();
+    var analysis = new Analysis(view);
     if (request.intent() == Intent.ANALYSE) {
       return analysis.answer();
     }
@@ -45,22 +40,21 @@ final class Build {
   }
 
   private Move fromOpportunity() {
-    Call list = Call.to("list_opportunities");
-    Optional<String> named = scene.request().id("opp");
+    PlannedCall list = PlannedCall.to("list_opportunities");
+    Optional<String> named = view.request().id("opp");
     Optional<Move> listing =
-        named.isPresent() ? Optional.empty() : scene.need("I'll look at the opportunities.", list);
-    Optional<String> chosen = named.or(() -> Compass.chosen(scene, scene.json(list)));
+        named.isPresent() ? Optional.empty() : view.need("I'll look at the opportunities.", list);
+    Optional<String> chosen = named.or(() -> Compass.chosen(view, view.json(list)));
     if (listing.isPresent() || chosen.isEmpty()) {
       return listing.orElse(Move.say("There is no such opportunity to build on at the moment."));
     }
-    Call read = Call.read(chosen.get());
-    return scene
-        .need("", read)
+    PlannedCall read = PlannedCall.read(chosen.get());
+    return view.need("", read)
         .orElseGet(
             () ->
                 toAudience(
-                    Compass.headline(scene, scene.json(read)),
-                    Scene.idIn("seg", scene.json(read).path("segment").toString()).orElse("")));
+                    Compass.headline(view, view.json(read)),
+                    PromptView.idIn("seg", view.json(read).path("segment").toString()).orElse("")));
   }
 
   /** Whatever an earlier job noted is dropped, so that none of it is taken for this one's. */
@@ -77,20 +71,19 @@ final class Build {
   }
 
   private Move journey() {
-    Call create =
-        Call.to("create_campaign")
-            .with("name", Audience.name(scene) + (Audience.isGiven(scene) ? "" : " win-back"))
-            .with("segment", Scene.idIn("seg", scene.note("audience")).orElse(""))
+    PlannedCall create =
+        PlannedCall.to("create_campaign")
+            .with("name", Audience.name(view) + (Audience.isGiven(view) ? "" : " win-back"))
+            .with("segment", PromptView.idIn("seg", view.note("audience")).orElse(""))
             .with("journey", steps());
-    return scene
-        .need("Now the journey.", Call.to("list_campaigns"))
-        .or(() -> scene.need("", create))
+    return view.need("Now the journey.", PlannedCall.to("list_campaigns"))
+        .or(() -> view.need("", create))
         .orElseGet(
-            () -> new Launch(scene).preflight(Scene.idIn("cmp", scene.text(create)).orElse("")));
+            () -> new Launch(view).preflight(PromptView.idIn("cmp", view.text(create)).orElse("")));
   }
 
   private ObjectNode steps() {
-    Request request = scene.request();
+    Request request = view.request();
     List<List<String>> messages = request.messages();
     ObjectNode journey = Json.object();
     ArrayNode steps = journey.putArray("steps").add(message(messages.get(0)));
@@ -105,7 +98,7 @@ final class Build {
 
   private ObjectNode message(List<String> channels) {
     List<String> templates =
-        channels.stream().map(channel -> Content.noted(scene, channel).orElse("")).toList();
+        channels.stream().map(channel -> Content.noted(view, channel).orElse("")).toList();
     return Json.object().put("type", "message").set("templates", Json.tree(templates));
   }
 }

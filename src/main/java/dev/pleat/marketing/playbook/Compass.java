@@ -10,60 +10,58 @@ import java.util.StringJoiner;
 final class Compass {
   private static final List<String> PLACES = List.of("first", "second", "third", "fourth", "fifth");
 
-  private final Scene scene;
+  private final PromptView view;
   private final Request request;
 
-  Compass(Scene scene) {
-    this.scene = scene;
-    this.request = scene.request();
+  Compass(PromptView view) {
+    this.view = view;
+    this.request = view.request();
   }
 
   Move next() {
-    boolean scan =
-        request.says("\\b(scan|rescan|refresh)\\b") && scene.offers("scan_opportunities");
-    Call list = Call.to(scan ? "scan_opportunities" : "list_opportunities");
-    Optional<Move> listing = scene.need("I'll look at the opportunities.", list);
+    boolean scan = request.says("\\b(scan|rescan|refresh)\\b") && view.offers("scan_opportunities");
+    PlannedCall list = PlannedCall.to(scan ? "scan_opportunities" : "list_opportunities");
+    Optional<Move> listing = view.need("I'll look at the opportunities.", list);
     if (listing.isPresent()) {
       return listing.get();
     }
-    JsonNode found = scene.json(list);
-    Optional<String> chosen = request.id("opp").or(() -> chosen(scene, found));
+    JsonNode found = view.json(list);
+    Optional<String> chosen = request.id("opp").or(() -> chosen(view, found));
     if (chosen.isEmpty()) {
       return Move.say(("I found no such opportunity. " + found.path("note").asText()).strip());
     }
-    if (request.says("\\bdismiss\\b") && scene.offers("dismiss_opportunity")) {
-      Call dismiss = Call.to("dismiss_opportunity").with("opportunity", chosen.get());
-      return scene
-          .need("", dismiss)
+    if (request.says("\\bdismiss\\b") && view.offers("dismiss_opportunity")) {
+      PlannedCall dismiss = PlannedCall.to("dismiss_opportunity").with("opportunity", chosen.get());
+      return view.need("", dismiss)
           .orElseGet(
               () -> Move.say("I dismissed resource(" + chosen.get() + "), and it will stay so."));
     }
-    Call read = Call.read(chosen.get());
-    return scene.need("", read).orElseGet(() -> Move.say(explain(found, scene.json(read))));
+    PlannedCall read = PlannedCall.read(chosen.get());
+    return view.need("", read).orElseGet(() -> Move.say(explain(found, view.json(read))));
   }
 
   /** The one at the place that the user names, else the best. */
-  static Optional<String> chosen(Scene scene, JsonNode listed) {
+  static Optional<String> chosen(PromptView view, JsonNode listed) {
     int place =
-        scene
-            .request()
+        view.request()
             .first("(?i)\\b(" + String.join("|", PLACES) + ") (?:one|opportunity)")
             .map(word -> PLACES.indexOf(word.toLowerCase(Locale.ROOT)))
             .orElse(0);
-    return Scene.idIn("opp", listed.path("opportunities").path(place).path("opportunity").asText());
+    return PromptView.idIn(
+        "opp", listed.path("opportunities").path(place).path("opportunity").asText());
   }
 
-  static String headline(Scene scene, JsonNode opportunity) {
+  static String headline(PromptView view, JsonNode opportunity) {
     JsonNode impact = opportunity.path("impact");
     return "The opportunity resource(%s), \"%s\", covers %s customers. It could add %s to %s in %s days, beyond the %s that they would spend anyway."
         .formatted(
             opportunity.path("id").asText(),
             opportunity.path("title").asText(),
-            Scene.count(opportunity.path("customers")),
-            scene.money(impact.path("low")),
-            scene.money(impact.path("high")),
+            PromptView.count(opportunity.path("customers")),
+            view.money(impact.path("low")),
+            view.money(impact.path("high")),
             impact.path("days").asText(),
-            scene.money(impact.path("baseline")));
+            view.money(impact.path("baseline")));
   }
 
   private String explain(JsonNode listed, JsonNode opportunity) {
@@ -76,14 +74,14 @@ final class Compass {
                   ++place,
                   each.path("title").asText(),
                   each.path("opportunity").asText(),
-                  Scene.count(each.path("customers")),
-                  scene.money(each.at("/impact/low")),
-                  scene.money(each.at("/impact/high"))));
+                  PromptView.count(each.path("customers")),
+                  view.money(each.at("/impact/low")),
+                  view.money(each.at("/impact/high"))));
     }
     return String.join(
         "\n\n",
         ranked.toString(),
-        headline(scene, opportunity),
+        headline(view, opportunity),
         "**Evidence.** " + Launch.sentences(opportunity.path("evidence")),
         "**Assumptions.** " + Launch.sentences(opportunity.path("assumptions")),
         "**Next.** " + opportunity.path("suggestion").asText(),

@@ -10,42 +10,35 @@ import java.util.StringJoiner;
 import java.util.stream.Stream;
 
 /** The content phase: writes a template for each channel that was asked for, or edits a subject. */
-final class Content {
+record Content(PromptView view) {
   private static final String NAME = "{{ customer.first_name | default: \"friend\" }}";
 
   /** A place where a subject can end: outside Liquid's braces. */
   private static final String OUTSIDE_LIQUID = "(?![^{]*[}%]})";
 
-  private final Scene scene;
-
-  Content(Scene scene) {
-    this.scene = scene;
-  }
-
   /** The template for a channel, from the note that {@link #write} leaves. */
-  static Optional<String> noted(Scene scene, String channel) {
-    return Scene.firstMatch(channel + " resource\\((tpl-\\d+)", scene.note("content"));
+  static Optional<String> noted(PromptView view, String channel) {
+    return PromptView.firstMatch(channel + " resource\\((tpl-\\d+)", view.note("content"));
   }
 
   Move write() {
-    Map<String, Call> drafts = new LinkedHashMap<>();
-    scene.request().messages().stream()
+    Map<String, PlannedCall> drafts = new LinkedHashMap<>();
+    view.request().messages().stream()
         .flatMap(List::stream)
         .forEach(channel -> drafts.put(channel, draft(channel)));
-    return scene
-        .need("Now the content.", Call.to("template_variables"))
-        .or(() -> scene.need("", List.copyOf(drafts.values())))
+    return view.need("Now the content.", PlannedCall.to("template_variables"))
+        .or(() -> view.need("", List.copyOf(drafts.values())))
         .orElseGet(() -> check(drafts));
   }
 
-  private Call draft(String channel) {
-    String offer = scene.request().discountCode().map(code -> "Use code " + code + ".").orElse("");
-    boolean winBack = !Audience.isGiven(scene) || scene.request().says("win.?back|lapsed");
+  private PlannedCall draft(String channel) {
+    String offer = view.request().discountCode().map(code -> "Use code " + code + ".").orElse("");
+    boolean winBack = !Audience.isGiven(view) || view.request().says("win.?back|lapsed");
     String greeting = (winBack ? "We miss you, " : "Hello, ") + NAME;
     String brief = (Bundled.text("prompts/playbook/short.liquid").strip() + " " + offer).strip();
-    String title = Audience.name(scene);
-    Call create =
-        Call.to("create_template")
+    String title = Audience.name(view);
+    PlannedCall create =
+        PlannedCall.to("create_template")
             .with("name", title.substring(0, Math.min(title.length(), 100)) + ": " + channel)
             .with("channel", channel);
     return switch (channel) {
@@ -61,9 +54,9 @@ final class Content {
     };
   }
 
-  private Move check(Map<String, Call> drafts) {
-    String segment = Scene.idIn("seg", scene.note("audience")).orElse("");
-    List<Call> checks = new ArrayList<>();
+  private Move check(Map<String, PlannedCall> drafts) {
+    String segment = PromptView.idIn("seg", view.note("audience")).orElse("");
+    List<PlannedCall> checks = new ArrayList<>();
     var written =
         new StringJoiner(
             ", ",
@@ -71,18 +64,19 @@ final class Content {
             ", personalised with each person's name and recommended products.");
     drafts.forEach(
         (channel, create) -> {
-          String template = Scene.idIn("tpl", scene.text(create)).orElse("");
-          Call preview = Call.to("preview_template").with("template", template);
+          String template = PromptView.idIn("tpl", view.text(create)).orElse("");
+          PlannedCall preview = PlannedCall.to("preview_template").with("template", template);
           checks.add(preview.with("segment", segment));
-          if (channel.equals("email") && !scene.note("example_customer").isEmpty()) {
-            checks.add(preview.with("customer", scene.note("example_customer")));
+          if (channel.equals("email") && !view.note("example_customer").isEmpty()) {
+            checks.add(preview.with("customer", view.note("example_customer")));
           }
           checks.add(
-              Call.to("validate_template").with("template", template).with("segment", segment));
+              PlannedCall.to("validate_template")
+                  .with("template", template)
+                  .with("segment", segment));
           written.add(channel + " resource(" + template + ")");
         });
-    return scene
-        .need("", checks)
+    return view.need("", checks)
         .orElseGet(
             () ->
                 Move.to(
@@ -92,31 +86,32 @@ final class Content {
   }
 
   Move reword(String template) {
-    Call read = Call.read(template);
-    Optional<Move> reading = scene.need("I'll read the template as it is now.", read);
-    String old = scene.json(read).path("subject").asText();
-    String subject = scene.request().first("[\"“](.+)[\"”]").orElse(shorter(old));
+    PlannedCall read = PlannedCall.read(template);
+    Optional<Move> reading = view.need("I'll read the template as it is now.", read);
+    String old = view.json(read).path("subject").asText();
+    String subject = view.request().first("[\"“](.+)[\"”]").orElse(shorter(old));
     if (reading.isPresent() || subject.equals(old)) {
       return reading.orElse(Move.say("I cannot improve on that subject. Give me one in quotes."));
     }
-    Call update = Call.to("update_template").with("template", template).with("subject", subject);
-    Call preview = Call.to("preview_template").with("template", template);
-    return scene
-        .need("", update)
-        .or(() -> scene.need("", preview))
+    PlannedCall update =
+        PlannedCall.to("update_template").with("template", template).with("subject", subject);
+    PlannedCall preview = PlannedCall.to("preview_template").with("template", template);
+    return view.need("", update)
+        .or(() -> view.need("", preview))
         .orElseGet(
             () ->
-                new Revision(scene)
+                new Revision(view)
                     .changed(
                         "change",
                         "The subject of resource(%s) now reads, for example, \"%s\"."
-                            .formatted(template, scene.json(preview).path("subject").asText())));
+                            .formatted(template, view.json(preview).path("subject").asText())));
   }
 
   /** Without its last clause, or else its last word. */
   static String shorter(String subject) {
     return Stream.of("(?:,|:| and| -) ", " ")
-        .flatMap(gap -> Scene.firstMatch("^(.*[^,\\s])" + gap + OUTSIDE_LIQUID, subject).stream())
+        .flatMap(
+            gap -> PromptView.firstMatch("^(.*[^,\\s])" + gap + OUTSIDE_LIQUID, subject).stream())
         .findFirst()
         .orElse(subject);
   }

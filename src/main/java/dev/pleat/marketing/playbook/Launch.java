@@ -9,23 +9,18 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The end of every job that sends: preflight, approval, and an account of what happened. */
-final class Launch {
-  private final Scene scene;
-
-  Launch(Scene scene) {
-    this.scene = scene;
-  }
+record Launch(PromptView view) {
 
   Move preflight(String campaign) {
-    Call check = Call.to("preflight_campaign").with("campaign", campaign);
-    Optional<Move> checking = scene.want("", List.of(check));
+    PlannedCall check = PlannedCall.to("preflight_campaign").with("campaign", campaign);
+    Optional<Move> checking = view.want("", List.of(check));
     if (checking.isPresent()) {
       return checking.get();
     }
-    JsonNode review = scene.json(check);
-    if (scene.failed(check)) {
+    JsonNode review = view.json(check);
+    if (view.failed(check)) {
       String problems =
-          review.has("problems") ? sentences(review.path("problems")) : scene.text(check);
+          review.has("problems") ? sentences(review.path("problems")) : view.text(check);
       return Move.say(
           "Preflight did not pass for resource(%s), so nothing was sent. %s"
               .formatted(campaign, problems));
@@ -34,10 +29,10 @@ final class Launch {
         "Preflight passed for resource(%s), with %s to send to. %s"
             .formatted(
                 campaign,
-                Scene.count(review.path("recipients")),
+                PromptView.count(review.path("recipients")),
                 sentences(review.path("warnings")))
             .strip();
-    if (scene.request().wantsOnlyADraft()) {
+    if (view.request().wantsOnlyADraft()) {
       return Move.say(passed + " It is a draft: say \"launch it\" when you are ready.");
     }
     return Move.to("launch", passed, Map.of("campaign", "resource(" + campaign + ")"));
@@ -47,23 +42,22 @@ final class Launch {
    * @param notes those that the final answer repeats
    */
   Move ask(List<String> notes) {
-    String campaign = Scene.idIn("cmp", scene.note("campaign")).orElse("");
-    Call launch = Call.to("launch_campaign").with("campaign", campaign);
-    Call results = Call.to("campaign_results").with("campaign", campaign);
-    if (scene.failed(launch) && scene.text(launch).startsWith("The user rejected")) {
+    String campaign = PromptView.idIn("cmp", view.note("campaign")).orElse("");
+    PlannedCall launch = PlannedCall.to("launch_campaign").with("campaign", campaign);
+    PlannedCall results = PlannedCall.to("campaign_results").with("campaign", campaign);
+    if (view.failed(launch) && view.text(launch).startsWith("The user rejected")) {
       String comment =
-          Scene.firstMatch("(?s)They said: (.+)", scene.text(launch))
+          PromptView.firstMatch("(?s)They said: (.+)", view.text(launch))
               .map(words -> " You said: \"" + words + "\".")
               .orElse("");
       return Move.say(
           "You rejected it, so nothing was sent, and resource(%s) is as it was.%s Tell me what to change, such as \"make the subject shorter\" or \"leave out France\"."
               .formatted(campaign, comment));
     }
-    return scene
-        .need("", Call.read(campaign))
-        .or(() -> scene.need("It is ready for your approval.", launch))
-        .or(() -> scene.need("", results))
-        .orElseGet(() -> Move.say(account(notes, scene.json(launch), scene.json(results))));
+    return view.need("", PlannedCall.read(campaign))
+        .or(() -> view.need("It is ready for your approval.", launch))
+        .or(() -> view.need("", results))
+        .orElseGet(() -> Move.say(account(notes, view.json(launch), view.json(results))));
   }
 
   private String account(List<String> notes, JsonNode launched, JsonNode results) {
@@ -72,10 +66,10 @@ final class Launch {
         "**Launched** %s, with %s new recipients. %s"
             .formatted(
                 launched.path("launched").asText(),
-                Scene.count(launched.path("recipients")),
+                PromptView.count(launched.path("recipients")),
                 FollowUp.messages(results)));
-    notes.stream().map(scene::note).filter(note -> !note.isEmpty()).forEach(lines::add);
-    if (scene.section("Shop").contains("synthetic")) {
+    notes.stream().map(view::note).filter(note -> !note.isEmpty()).forEach(lines::add);
+    if (view.section("Shop").contains("synthetic")) {
       lines.add("These figures are from a synthetic sample shop.");
     }
     return String.join("\n\n", lines);

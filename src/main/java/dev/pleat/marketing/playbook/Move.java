@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** What the model says next, and the calls that it makes. With no calls, the turn ends. */
-record Move(String text, List<Call> calls) {
+record Move(String text, List<PlannedCall> calls) {
   static Move say(String text) {
     return new Move(text, List.of());
   }
@@ -39,7 +39,8 @@ record Move(String text, List<Call> calls) {
                 artifacts.addObject().put("key", key).put("text", note);
               }
             });
-    Call handoff = Call.to("phase_handoff").with("next_phase", phase).with("artifacts", artifacts);
+    PlannedCall handoff =
+        PlannedCall.to("phase_handoff").with("next_phase", phase).with("artifacts", artifacts);
     return new Move(text, List.of(retired.isEmpty() ? handoff : handoff.with("retire", retired)));
   }
 }

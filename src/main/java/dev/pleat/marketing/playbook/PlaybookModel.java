@@ -41,51 +41,51 @@ public final class PlaybookModel implements Model {
     if (prompt.purpose() == Prompt.Purpose.SUMMARY) {
       return Reply.of("", List.of());
     }
-    Move move = next(new Scene(prompt));
+    Move move = next(new PromptView(prompt));
     List<ToolCall> calls = new ArrayList<>();
-    for (Call call : move.calls()) {
+    for (PlannedCall call : move.calls()) {
       String id = "call_" + prompt.messages().size() + "_" + calls.size();
       calls.add(new ToolCall(id, call.tool(), Json.write(call.arguments())));
     }
     return Reply.of(move.text(), calls);
   }
 
-  private static Move next(Scene scene) {
-    Optional<String> refused = scene.refusedHandoff();
+  private static Move next(PromptView view) {
+    Optional<String> refused = view.refusedHandoff();
     if (refused.isPresent()) {
       return Move.stuck(refused.get());
     }
-    Intent intent = scene.request().intent();
-    if (intent == Intent.RULE && scene.offers("pin_constraint")) {
-      Call pin = Call.to("pin_constraint").with("quote", scene.request().text());
-      return scene.need("", pin).orElseGet(() -> Move.say("I will keep to that from now on."));
+    Intent intent = view.request().intent();
+    if (intent == Intent.RULE && view.offers("pin_constraint")) {
+      PlannedCall pin = PlannedCall.to("pin_constraint").with("quote", view.request().text());
+      return view.need("", pin).orElseGet(() -> Move.say("I will keep to that from now on."));
     }
-    if (scene.hasPhase("launch") && scene.hasPhase("audience")) {
-      return launchpad(scene, intent);
+    if (view.hasPhase("launch") && view.hasPhase("audience")) {
+      return launchpad(view, intent);
     }
-    if (scene.hasPhase("review") && scene.hasPhase("explore")) {
-      return compass(scene, intent);
+    if (view.hasPhase("review") && view.hasPhase("explore")) {
+      return compass(view, intent);
     }
     return Move.outside();
   }
 
-  private static Move compass(Scene scene, Intent intent) {
+  private static Move compass(PromptView view, Intent intent) {
     return switch (intent) {
       case ANALYSE ->
-          scene.phase().equals("explore") ? new Analysis(scene).answer() : Move.to("explore");
+          view.phase().equals("explore") ? new Analysis(view).answer() : Move.to("explore");
       case OPPORTUNITIES, BUILD, SEGMENT ->
-          scene.phase().equals("review") ? new Compass(scene).next() : Move.to("review");
+          view.phase().equals("review") ? new Compass(view).next() : Move.to("review");
       default -> Move.outside();
     };
   }
 
-  private static Move launchpad(Scene scene, Intent intent) {
+  private static Move launchpad(PromptView view, Intent intent) {
     return switch (intent) {
-      case BUILD, SEGMENT, ANALYSE -> new Build(scene).next();
-      case SUBJECT, NARROW, LAUNCH -> new Revision(scene).next();
-      case RESULTS, CONTROL, TEST -> new FollowUp(scene).next();
+      case BUILD, SEGMENT, ANALYSE -> new Build(view).next();
+      case SUBJECT, NARROW, LAUNCH -> new Revision(view).next();
+      case RESULTS, CONTROL, TEST -> new FollowUp(view).next();
       case OPPORTUNITIES ->
-          scene.offers("list_opportunities") ? new Compass(scene).next() : Move.to("analyse");
+          view.offers("list_opportunities") ? new Compass(view).next() : Move.to("analyse");
       case RULE, OTHER -> Move.outside();
     };
   }

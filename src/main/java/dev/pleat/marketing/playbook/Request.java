@@ -35,7 +35,7 @@ record Request(String text, List<String> answers) {
   }
 
   Optional<String> first(String regex) {
-    return Scene.firstMatch(regex, all());
+    return PromptView.firstMatch(regex, all());
   }
 
   String all() {
@@ -43,7 +43,7 @@ record Request(String text, List<String> answers) {
   }
 
   Optional<String> id(String prefix) {
-    return Scene.idIn(prefix, text);
+    return PromptView.idIn(prefix, text);
   }
 
   String period() {

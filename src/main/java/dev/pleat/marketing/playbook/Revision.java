@@ -5,15 +5,10 @@ import java.util.Map;
 import java.util.Optional;
 
 /** A later turn that edits what the thread has made, through its pointers, and asks again. */
-final class Revision {
-  private final Scene scene;
-
-  Revision(Scene scene) {
-    this.scene = scene;
-  }
+record Revision(PromptView view) {
 
   Move next() {
-    Intent intent = scene.request().intent();
+    Intent intent = view.request().intent();
     String first =
         switch (intent) {
           case SUBJECT -> "content";
@@ -22,34 +17,35 @@ final class Revision {
         };
     Optional<String> target =
         switch (intent) {
-          case SUBJECT -> scene.meant("tpl", "content");
-          case NARROW -> scene.meant("seg", "audience");
-          default -> campaign(scene);
+          case SUBJECT -> view.meant("tpl", "content");
+          case NARROW -> view.meant("seg", "audience");
+          default -> campaign(view);
         };
     if (target.isEmpty()) {
       return Move.say(
           "This thread has nothing to apply that to yet. Ask me to build a campaign, or name one of its parts by id, such as tpl-1 or cmp-1.");
     }
-    if (!scene.isUnderWay() && !scene.phase().equals(first)) {
+    if (!view.isUnderWay() && !view.phase().equals(first)) {
       return Move.to(first);
     }
-    return switch (scene.phase()) {
-      case "content" -> new Content(scene).reword(target.get());
-      case "audience" -> new Audience(scene).narrow(target.get());
-      case "journey" -> new Launch(scene).preflight(campaign(scene).orElse(""));
-      default -> new Launch(scene).ask(List.of(intent == Intent.SUBJECT ? "change" : "audience"));
+    return switch (view.phase()) {
+      case "content" -> new Content(view).reword(target.get());
+      case "audience" -> new Audience(view).narrow(target.get());
+      case "journey" -> new Launch(view).preflight(campaign(view).orElse(""));
+      default -> new Launch(view).ask(List.of(intent == Intent.SUBJECT ? "change" : "audience"));
     };
   }
 
   /** Goes on to a new approval, if there is a campaign to approve. */
   Move changed(String note, String words) {
-    return campaign(scene).isPresent()
+    return campaign(view).isPresent()
         ? Move.to("journey", words + " The change needs a new approval.", Map.of(note, words))
         : Move.say(words);
   }
 
   /** The campaign that is named or noted, else the one that the thread used last. */
-  static Optional<String> campaign(Scene scene) {
-    return scene.meant("cmp", "campaign").or(() -> Scene.idIn("cmp", scene.section("This turn")));
+  static Optional<String> campaign(PromptView view) {
+    return view.meant("cmp", "campaign")
+        .or(() -> PromptView.idIn("cmp", view.section("This turn")));
   }
 }

@@ -14,17 +14,11 @@ import java.util.Random;
 
 /** Keeps the tables that are derived per customer in step with the orders. */
 @Singleton
-public final class Predictions {
+public record Predictions(Shop shop) {
   /** Forecasts look a year past the end of the data. */
   private static final double WEEKS_AHEAD = 365 / 7.0;
 
   private static final int LARGEST_SAMPLE = 20_000;
-
-  private final Shop shop;
-
-  public Predictions(Shop shop) {
-    this.shop = shop;
-  }
 
   /**
    * Recomputes totals, scores, forecasts and recommendations, if the orders in view have changed.
@@ -38,8 +32,8 @@ public final class Predictions {
   /** The models as they were fitted. */
   public Models models() {
     refresh();
-    return shop.database()
-        .read(sql -> sql.first("SELECT report FROM prediction_models", row -> row.getString(1)))
+    return shop.read(
+            sql -> sql.first("SELECT report FROM prediction_models", row -> row.getString(1)))
         .map(report -> Json.read(report, Models.class))
         .orElseThrow();
   }

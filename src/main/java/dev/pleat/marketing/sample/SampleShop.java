@@ -15,19 +15,18 @@ public final class SampleShop {
   public static boolean seed(Shop shop) {
     Imports imports = new Imports(shop);
     LocalDate yesterday = shop.status().asOf().minusDays(1);
-    return shop.database()
-        .write(
-            sql -> {
-              if (Shop.hasData(sql)) {
-                return false;
-              }
-              Exports exports = new Exports(SEED, yesterday);
-              imports.run(sql, Kind.CUSTOMERS, exports.customers.open());
-              imports.run(sql, Kind.ORDERS, exports.orders.open());
-              imports.run(sql, Kind.CAMPAIGNS, exports.recipients.open());
-              imports.run(sql, Kind.EVENTS, exports.events.open());
-              sql.update("UPDATE shop SET synthetic = 1, complete_to = ?", yesterday.toString());
-              return true;
-            });
+    return shop.write(
+        sql -> {
+          if (Shop.hasData(sql)) {
+            return false;
+          }
+          Exports exports = new Exports(SEED, yesterday);
+          imports.run(sql, Kind.CUSTOMERS, exports.customers.open());
+          imports.run(sql, Kind.ORDERS, exports.orders.open());
+          imports.run(sql, Kind.CAMPAIGNS, exports.recipients.open());
+          imports.run(sql, Kind.EVENTS, exports.events.open());
+          sql.update("UPDATE shop SET synthetic = 1, complete_to = ?", yesterday.toString());
+          return true;
+        });
   }
 }

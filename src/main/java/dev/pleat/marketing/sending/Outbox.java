@@ -21,11 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The ledger as people read it. */
 @Singleton
-public final class Outbox {
+public record Outbox(Database database, Links links) {
   private static final int INBOX_SIZE = 50;
-
-  private final Database database;
-  private final Links links;
 
   /**
    * One message.
@@ -70,11 +67,6 @@ public final class Outbox {
    * @param url where their own app can read them, with no sign-in
    */
   public record Inbox(List<Notice> items, String url) {}
-
-  public Outbox(Database database, Links links) {
-    this.database = database;
-    this.links = links;
-  }
 
   /**
    * The newest first.

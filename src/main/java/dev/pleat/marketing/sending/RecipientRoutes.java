@@ -10,13 +10,13 @@ import jakarta.ws.rs.HEAD;
 import jakarta.ws.rs.HeaderParam;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
-import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.MultivaluedMap;
 import jakarta.ws.rs.core.Response;
 import java.util.Base64;
 import java.util.Objects;
 import java.util.regex.Pattern;
+import org.jboss.resteasy.reactive.RestPath;
 
 /**
  * What recipients reach, with a signed token in place of a sign-in. Only POST changes consent, and
@@ -32,7 +32,7 @@ public record RecipientRoutes(
 
   @GET
   @Path("unsubscribe/{token}")
-  public Response offerToUnsubscribe(@PathParam("token") String token) {
+  public Response offerToUnsubscribe(@RestPath String token) {
     links.verify(Links.Purpose.UNSUBSCRIBE, token);
     return page(
         "<h1>Unsubscribe?</h1><form method=\"post\"><button>Stop these messages</button></form>");
@@ -40,7 +40,7 @@ public record RecipientRoutes(
 
   @POST
   @Path("unsubscribe/{token}")
-  public Response unsubscribe(@PathParam("token") String token) {
+  public Response unsubscribe(@RestPath String token) {
     return page(
         responses.unsubscribe(token)
             ? "<h1>You are unsubscribed</h1><p>You will get no more of these messages.</p>"
@@ -49,21 +49,21 @@ public record RecipientRoutes(
 
   @GET
   @Path("open/{token}")
-  public Response open(@PathParam("token") String token) {
+  public Response open(@RestPath String token) {
     responses.opened(token);
     return peekAtImage(token);
   }
 
   @HEAD
   @Path("open/{token}")
-  public Response peekAtImage(@PathParam("token") String token) {
+  public Response peekAtImage(@RestPath String token) {
     links.verify(Links.Purpose.OPEN, token);
     return uncached(Response.ok(Base64.getDecoder().decode(CLEAR_GIF), "image/gif"));
   }
 
   @GET
   @Path("click/{token}/{position}")
-  public Response click(@PathParam("token") String token, @PathParam("position") int position) {
+  public Response click(@RestPath String token, @RestPath int position) {
     Response redirect = peekAtLink(token, position);
     responses.clicked(token);
     return redirect;
@@ -71,8 +71,7 @@ public record RecipientRoutes(
 
   @HEAD
   @Path("click/{token}/{position}")
-  public Response peekAtLink(
-      @PathParam("token") String token, @PathParam("position") int position) {
+  public Response peekAtLink(@RestPath String token, @RestPath int position) {
     return uncached(
         Response.status(Response.Status.FOUND)
             .header("Location", responses.destination(token, position)));
@@ -80,7 +79,7 @@ public record RecipientRoutes(
 
   @GET
   @Path("inbox/{token}")
-  public Response inbox(@PathParam("token") String token) {
+  public Response inbox(@RestPath String token) {
     Outbox.Inbox inbox = outbox.inbox(Long.parseLong(links.verify(Links.Purpose.INBOX, token)));
     return uncached(
         Response.ok(inbox, MediaType.APPLICATION_JSON).header("Access-Control-Allow-Origin", "*"));

@@ -14,16 +14,9 @@ import java.util.List;
 
 /** Records what recipients do. Each thing counts once, and nothing done to a test counts at all. */
 @Singleton
-public final class Responses {
-  private final Shop shop;
-  private final Links links;
+public record Responses(Shop shop, Links links) {
 
   private record Sent(String id, Slot slot, Channel channel, String address, Rendered content) {}
-
-  public Responses(Shop shop, Links links) {
-    this.shop = shop;
-    this.links = links;
-  }
 
   void opened(String token) {
     record(find(Links.Purpose.OPEN, token), Response.OPENED, "opened_at");
@@ -50,20 +43,18 @@ public final class Responses {
       return false;
     }
     Instant now = shop.clock().instant();
-    shop.database()
-        .change(
-            sql -> {
-              Consent.unsubscribe(sql, message.slot().customer(), message.channel(), now);
-              Consent.suppress(sql, message.channel(), message.address(), "unsubscribed", now);
-            });
+    shop.change(
+        sql -> {
+          Consent.unsubscribe(sql, message.slot().customer(), message.channel(), now);
+          Consent.suppress(sql, message.channel(), message.address(), "unsubscribed", now);
+        });
     record(message, Response.UNSUBSCRIBED, "unsubscribed_at");
     return true;
   }
 
   /** Stops all sending to an address. */
   void suppress(Channel channel, String address, String reason) {
-    shop.database()
-        .change(sql -> Consent.suppress(sql, channel, address, reason, shop.clock().instant()));
+    shop.change(sql -> Consent.suppress(sql, channel, address, reason, shop.clock().instant()));
   }
 
   private void record(Sent message, Response response, String... columns) {
@@ -71,21 +62,20 @@ public final class Responses {
       return;
     }
     long now = shop.clock().instant().getEpochSecond();
-    shop.database()
-        .change(
-            sql -> {
-              Ledger.lock(sql);
-              for (String column : columns) {
-                sql.update(
-                    "UPDATE messages SET %1$s = ?, news = 1 WHERE id = ? AND %1$s IS NULL"
-                        .formatted(column),
-                    now,
-                    message.id());
-              }
-              Slot slot = message.slot();
-              CampaignHistory.responded(
-                  sql, slot.mailing(message.channel()), slot.customer(), response);
-            });
+    shop.change(
+        sql -> {
+          Ledger.lock(sql);
+          for (String column : columns) {
+            sql.update(
+                "UPDATE messages SET %1$s = ?, news = 1 WHERE id = ? AND %1$s IS NULL"
+                    .formatted(column),
+                now,
+                message.id());
+          }
+          Slot slot = message.slot();
+          CampaignHistory.responded(
+              sql, slot.mailing(message.channel()), slot.customer(), response);
+        });
   }
 
   private static boolean isTest(Sent message) {
@@ -94,8 +84,7 @@ public final class Responses {
 
   private Sent find(Links.Purpose purpose, String token) {
     String id = links.verify(purpose, token);
-    return shop.database()
-        .read(
+    return shop.read(
             sql ->
                 sql.first(
                     "SELECT * FROM messages WHERE id = ?",

@@ -9,8 +9,8 @@ import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
-import jakarta.ws.rs.PathParam;
-import jakarta.ws.rs.QueryParam;
+import org.jboss.resteasy.reactive.RestPath;
+import org.jboss.resteasy.reactive.RestQuery;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,10 +30,10 @@ public record SendingRoutes(
   @GET
   @Path("outbox")
   public Page<Outbox.Item> outbox(
-      @QueryParam("campaign") @Nullable String campaign,
-      @QueryParam("status") @Nullable String status,
-      @QueryParam("offset") int offset,
-      @QueryParam("limit") @DefaultValue("200") int limit) {
+      @RestQuery @Nullable String campaign,
+      @RestQuery @Nullable String status,
+      @RestQuery int offset,
+      @RestQuery @DefaultValue("200") int limit) {
     return outbox.list(campaign, status, new Paging(offset, limit));
   }
 
@@ -48,7 +48,7 @@ public record SendingRoutes(
 
   @GET
   @Path("inbox/{customer}")
-  public Outbox.Inbox inbox(@PathParam("customer") String customer) {
+  public Outbox.Inbox inbox(@RestPath String customer) {
     return profiles
         .named(customer)
         .map(profile -> outbox.inbox(profile.id()))

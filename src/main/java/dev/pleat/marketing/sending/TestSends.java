@@ -27,13 +27,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends one template to a colleague, as a chosen customer would get it. */
 @Singleton
-public final class TestSends {
-  private final Shop shop;
-  private final Templates templates;
-  private final Proofs proofs;
-  private final Brands brands;
-  private final Providers providers;
-  private final Links links;
+public record TestSends(
+    Shop shop,
+    Templates templates,
+    Proofs proofs,
+    Brands brands,
+    Providers providers,
+    Links links) {
 
   /** What became of a test. */
   public record Receipt(String id, String to, Status status, String detail) {}
@@ -44,21 +44,6 @@ public final class TestSends {
           String to,
       @JsonPropertyDescription("Render it as this customer (id or email)")
           @Nullable String customer) {}
-
-  public TestSends(
-      Shop shop,
-      Templates templates,
-      Proofs proofs,
-      Brands brands,
-      Providers providers,
-      Links links) {
-    this.shop = shop;
-    this.templates = templates;
-    this.proofs = proofs;
-    this.brands = brands;
-    this.providers = providers;
-    this.links = links;
-  }
 
   public Tool tool() {
     return TypedTool.of(
@@ -105,7 +90,7 @@ public final class TestSends {
     String id = UUID.randomUUID().toString();
     Envelope envelope =
         links.envelope(id, address, person, templates.composer(marked(template)), brand);
-    shop.database().change(sql -> claim(sql, template, person, envelope));
+    shop.change(sql -> claim(sql, template, person, envelope));
     Receipt receipt = new Receipt(id, address, Status.OUTBOX, Dispatcher.KEPT);
     if (real) {
       Handover handover = providers.send(channel, envelope).join();
@@ -137,11 +122,10 @@ public final class TestSends {
 
   private Receipt settled(Receipt receipt) {
     Instant now = shop.clock().instant();
-    shop.database()
-        .change(
-            sql ->
-                Ledger.settle(
-                    sql, receipt.id(), Status.SENDING, receipt.status(), receipt.detail(), now));
+    shop.change(
+        sql ->
+            Ledger.settle(
+                sql, receipt.id(), Status.SENDING, receipt.status(), receipt.detail(), now));
     return receipt;
   }
 

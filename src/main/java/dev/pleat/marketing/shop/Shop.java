@@ -53,6 +53,21 @@ public final class Shop {
     return database;
   }
 
+  /** Short for {@link Database#read}. */
+  public <T> T read(Database.Work<T> work) {
+    return database.read(work);
+  }
+
+  /** Short for {@link Database#write}. */
+  public <T> T write(Database.Work<T> work) {
+    return database.write(work);
+  }
+
+  /** Short for {@link Database#change}. */
+  public void change(Database.Change change) {
+    database.change(change);
+  }
+
   public Clock clock() {
     return clock;
   }

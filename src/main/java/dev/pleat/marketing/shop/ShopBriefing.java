@@ -6,12 +6,7 @@ import io.smallrye.mutiny.Uni;
 import java.util.StringJoiner;
 
 /** Tells the model the date, currency, zone and range of the data. */
-public final class ShopBriefing implements Briefing {
-  private final Shop shop;
-
-  public ShopBriefing(Shop shop) {
-    this.shop = shop;
-  }
+public record ShopBriefing(Shop shop) implements Briefing {
 
   @Override
   public String title() {

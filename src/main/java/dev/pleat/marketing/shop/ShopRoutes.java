@@ -19,15 +19,14 @@ public record ShopRoutes(Shop shop) {
 
   @GET
   public Overview overview() {
-    return shop.database()
-        .read(
-            sql ->
-                new Overview(
-                    shop.status(sql),
-                    Shop.hasData(sql),
-                    sql.number("SELECT COUNT(*) FROM customers"),
-                    sql.number("SELECT COUNT(*) FROM orders"),
-                    sql.number("SELECT COUNT(*) FROM past_campaigns"),
-                    sql.number("SELECT COUNT(*) FROM customer_events")));
+    return shop.read(
+        sql ->
+            new Overview(
+                shop.status(sql),
+                Shop.hasData(sql),
+                sql.number("SELECT COUNT(*) FROM customers"),
+                sql.number("SELECT COUNT(*) FROM orders"),
+                sql.number("SELECT COUNT(*) FROM past_campaigns"),
+                sql.number("SELECT COUNT(*) FROM customer_events")));
   }
 }

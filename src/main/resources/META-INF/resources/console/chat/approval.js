@@ -71,7 +71,7 @@ function asked(question, { questions }, { session, touch }) {
  */
 function answered(question, { touch }) {
   const result = question.tool?.result;
-const verdict = result ? VERDICTS[result.status] : "Answered";
+  const verdict = result ? VERDICTS[result.status] : "Answered";
   return disclosure(question, {
     kind: "decision",
     summary: html`${icon(verdict === "Approved" ? "check" : "close")}<b>${verdict}</b>
@@ -80,8 +80,6 @@ const verdict = result ? VERDICTS[result.status] : "Answered";
     onToggle: touch,
   });
 }
-
-
 
 /** @param {Api.Interrupt} interrupt */
 function proposal({ metadata }) {

@@ -7,7 +7,6 @@ import { icon } from "../ui/icons.js";
 import { Composer } from "./composer.js";
 import { startThread } from "./outgoing.js";
 
-
 /** A new chat: who to ask, and what. */
 export class WelcomePage {
   title = "New chat";
@@ -55,13 +54,14 @@ export class WelcomePage {
   }
 }
 
-
 function howToConnectModel() {
-const state = site.server.playbook ? "This server runs the playbook model, a scripted stand-in that follows a few requests. It is not a language model." : "This server has no model, so its agents cannot answer yet.";
+  const state = site.server.playbook
+    ? "This server runs the playbook model, a scripted stand-in that follows a few requests. It is not a language model."
+    : "This server has no model, so its agents cannot answer yet.";
   return html`
     <p class="muted fine">
-      ${state} To connect one, set <code>PLEAT_MODEL_PROVIDER</code>, <code>PLEAT_MODEL_URL</code>, <code>PLEAT_MODEL_NAME</code> and
-      <code>PLEAT_MODEL_KEY</code>, then restart.
+      ${state} To connect one, set <code>PLEAT_MODEL_PROVIDER</code>, <code>PLEAT_MODEL_URL</code>,
+      <code>PLEAT_MODEL_NAME</code> and <code>PLEAT_MODEL_KEY</code>, then restart.
     </p>
   `;
 }

@@ -12,12 +12,17 @@ import { resultsView } from "./results.js";
 
 const REFRESH_MILLIS = 10_000;
 
-export const campaignsPage = () => listPage("campaigns", { lead: "Each is a draft until someone approves it in a chat.", headings: ["Campaign", "State", "Channels", "Launched"], row: (/** @type {Api.Campaign} */ campaign) => [
+export const campaignsPage = () =>
+  listPage("campaigns", {
+    lead: "Each is a draft until someone approves it in a chat.",
+    headings: ["Campaign", "State", "Channels", "Launched"],
+    row: (/** @type {Api.Campaign} */ campaign) => [
       html`${resourceLink(campaign)}<small>${campaign.audience}</small>`,
       stateBadge(campaign.state),
       campaign.channels.map(label).join(", "),
       campaign.launchedAt ? when(campaign.launchedAt) : "Not yet",
-    ] });
+    ],
+  });
 
 /** A campaign's journey and results, kept fresh while it runs. */
 export class CampaignPage {

@@ -69,10 +69,7 @@ export function stateBadge(state) {
  * @param {string} things
  */
 export function noneYet(things, next = html`<a href="#/chat">Ask Launchpad</a> to build a campaign.`) {
-  return empty(
-    `No ${things} yet`,
-    shop?.hasData ? next : html`Begin by <a href="#/import">importing your orders</a>.`,
-  );
+  return empty(`No ${things} yet`, shop?.hasData ? next : html`Begin by <a href="#/import">importing your orders</a>.`);
 }
 
 /** @param {Api.Customer} customer */

@@ -15,10 +15,30 @@ import { TemplatePage, templatesPage } from "./templates.js";
 
 /** @type {Section[]} */
 const SECTIONS = [
-  { section: "opportunities", icon: ICONS.opportunities, resource: "opp", open: (id) => (id ? new OpportunityPage(id) : new OpportunitiesPage()) },
-  { section: "segments", icon: ICONS.segments, resource: "seg", open: (id) => (id ? new SegmentPage(id) : segmentsPage()) },
-  { section: "templates", icon: ICONS.templates, resource: "tpl", open: (id) => (id ? new TemplatePage(id) : templatesPage()) },
-  { section: "campaigns", icon: ICONS.campaigns, resource: "cmp", open: (id) => (id ? new CampaignPage(id) : campaignsPage()) },
+  {
+    section: "opportunities",
+    icon: ICONS.opportunities,
+    resource: "opp",
+    open: (id) => (id ? new OpportunityPage(id) : new OpportunitiesPage()),
+  },
+  {
+    section: "segments",
+    icon: ICONS.segments,
+    resource: "seg",
+    open: (id) => (id ? new SegmentPage(id) : segmentsPage()),
+  },
+  {
+    section: "templates",
+    icon: ICONS.templates,
+    resource: "tpl",
+    open: (id) => (id ? new TemplatePage(id) : templatesPage()),
+  },
+  {
+    section: "campaigns",
+    icon: ICONS.campaigns,
+    resource: "cmp",
+    open: (id) => (id ? new CampaignPage(id) : campaignsPage()),
+  },
   { section: "outbox", icon: ICONS.outbox, open: (campaign) => new OutboxPage(campaign) },
   { section: "brand", icon: ICONS.brand, open: () => new BrandPage() },
   { section: "import", icon: ICONS.import, open: () => new ImportPage() },
@@ -40,7 +60,8 @@ export default async function load() {
   await Promise.all([styled, loadShop()]);
   return {
     sections: SECTIONS,
-    approvalCard: (tool, details) => tool === "launch_campaign" && "audience" in details ? reviewView(/** @type {Api.Review} */ (details)) : undefined,
+    approvalCard: (tool, details) =>
+      tool === "launch_campaign" && "audience" in details ? reviewView(/** @type {Api.Review} */ (details)) : undefined,
     welcome,
     aboutNote: () => (site.server.demo ? html`<p><b>Sample shop</b> All its data is synthetic.</p>` : nothing),
   };

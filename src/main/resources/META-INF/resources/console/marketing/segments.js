@@ -6,12 +6,17 @@ import { empty, figures, resourceLink, table } from "../ui/parts.js";
 import { count, label, money } from "./format.js";
 import { nameOf, listPage, page, pageOf } from "./layout.js";
 
-export const segmentsPage = () => listPage("segments", { lead: "Each is a rule, counted afresh whenever it is read.", headings: ["Segment", "Customers", "By email", "Net spend"], row: (/** @type {Api.Segment} */ segment) => [
+export const segmentsPage = () =>
+  listPage("segments", {
+    lead: "Each is a rule, counted afresh whenever it is read.",
+    headings: ["Segment", "Customers", "By email", "Net spend"],
+    row: (/** @type {Api.Segment} */ segment) => [
       html`${resourceLink(segment)}<small>${segment.rule}</small>`,
       count(segment.matched),
       count(segment.reachable.email ?? 0),
       money(segment.netSpend),
-    ] });
+    ],
+  });
 
 /** A segment's rule, its reach and its members. */
 export class SegmentPage {

@@ -9,11 +9,16 @@ import { label } from "./format.js";
 import { nameOf, listPage, page, pageOf } from "./layout.js";
 import { previewView } from "./message.js";
 
-export const templatesPage = () => listPage("templates", { lead: "Messages in Liquid, one for each channel.", headings: ["Template", "Channel", "Version"], row: (/** @type {Api.Template} */ template) => [
+export const templatesPage = () =>
+  listPage("templates", {
+    lead: "Messages in Liquid, one for each channel.",
+    headings: ["Template", "Channel", "Version"],
+    row: (/** @type {Api.Template} */ template) => [
       html`${resourceLink(template)}<small>${template.subject ?? template.body}</small>`,
       html`<span class="badge">${label(template.channel)}</span>`,
       template.version,
-    ] });
+    ],
+  });
 
 /** A template's source, beside how it looks to any one customer. */
 export class TemplatePage {

@@ -5,7 +5,7 @@ import dev.pleat.marketing.audience.Segments;
 import dev.pleat.marketing.brand.Brands;
 import dev.pleat.marketing.content.Proofs;
 import dev.pleat.marketing.content.Templates;
-import dev.pleat.marketing.journey.Runs;
+import dev.pleat.marketing.journey.Launches;
 import dev.pleat.marketing.journey.Walker;
 import dev.pleat.marketing.sending.Dispatcher;
 import dev.pleat.marketing.sending.Links;
@@ -29,7 +29,7 @@ public record Launchpad(
     Responses responses,
     TestSends tests,
     Dispatcher dispatcher,
-    Runs runs,
+    Launches launches,
     Walker walker,
     Campaigns campaigns,
     Measurement measurement,
@@ -49,10 +49,10 @@ public record Launchpad(
     var links = new Links(shop.database(), providers.publicUrl());
     var tests = new TestSends(shop, templates, proofs, brands, providers, links);
     var dispatcher = new Dispatcher(shop, templates, profiles, brands, providers, links);
-    var runs = new Runs(shop, segments);
+    var launches = new Launches(shop, segments);
     var walker = new Walker(shop, segments);
-    var campaigns = new Campaigns(shop, segments, templates, runs, providers);
-    var preflight = new Preflight(shop, segments, proofs, brands, runs, providers);
+    var campaigns = new Campaigns(shop, segments, templates, launches, providers);
+    var preflight = new Preflight(shop, segments, proofs, brands, launches, providers);
     var measurement = new Measurement(shop);
 
     return new Launchpad(
@@ -64,7 +64,7 @@ public record Launchpad(
         new Responses(shop, links),
         tests,
         dispatcher,
-        runs,
+        launches,
         walker,
         campaigns,
         measurement,
@@ -76,7 +76,7 @@ public record Launchpad(
                 tests,
                 campaigns,
                 preflight,
-                runs,
+                launches,
                 walker,
                 dispatcher,
                 measurement)

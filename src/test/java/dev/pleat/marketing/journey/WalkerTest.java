@@ -202,7 +202,8 @@ class WalkerTest {
     shop.pass(ofDays(3));
     assertThat(shop.got("tpl-3")).isEmpty();
     assertThat(shop.results(campaign).people()).isEqualTo(Map.of("cancelled", 3L));
-    assertThatThrownBy(() -> shop.pad.runs().resume(campaign)).hasMessageContaining("cancelled");
+    assertThatThrownBy(() -> shop.pad.launches().resume(campaign))
+        .hasMessageContaining("cancelled");
   }
 
   @Test

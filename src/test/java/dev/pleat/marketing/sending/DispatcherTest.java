@@ -153,10 +153,10 @@ class DispatcherTest {
   void pausingStopsASendAndCancellingGivesTheRestAnOutcome() {
     String campaign = shop.launch(EMAIL_ONLY);
     shop.pad.dispatcher().sendThrough(Channel.EMAIL);
-    shop.pad.runs().pause(campaign);
+    shop.pad.launches().pause(campaign);
     shop.pass(ofMinutes(5));
     assertThat(smtp.recipients()).hasSize(8);
-    shop.pad.runs().cancel(campaign);
+    shop.pad.launches().cancel(campaign);
     assertThat(statuses(campaign)).isEqualTo(Map.of("sent", 8L, "cancelled", 12L));
   }
 

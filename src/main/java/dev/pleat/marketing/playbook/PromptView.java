@@ -19,14 +19,14 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** A prompt, read the way a playbook needs it. */
-final class Scene {
+final class PromptView {
   private final Prompt prompt;
   private final Request request;
   private final boolean answering;
-  private final Map<Call, Message.ToolResult> results = new LinkedHashMap<>();
+  private final Map<PlannedCall, Message.ToolResult> results = new LinkedHashMap<>();
 
   /** The job in hand is the last message, or the request whose question that message answers. */
-  Scene(Prompt prompt) {
+  PromptView(Prompt prompt) {
     this.prompt = prompt;
     List<Message> messages = prompt.messages();
     Deque<String> answers = new ArrayDeque<>();
@@ -37,12 +37,13 @@ final class Scene {
     }
     this.request = new Request(messages.get(start).text(), List.copyOf(answers));
     this.answering = !answers.isEmpty();
-    Map<String, Call> calls = new HashMap<>();
+    Map<String, PlannedCall> calls = new HashMap<>();
     for (Message message : messages.subList(start, messages.size())) {
       if (message instanceof Message.Assistant reply) {
         for (ToolCall call : reply.calls()) {
           calls.put(
-              call.id(), new Call(call.name(), Json.read(call.arguments(), ObjectNode.class)));
+              call.id(),
+              new PlannedCall(call.name(), Json.read(call.arguments(), ObjectNode.class)));
         }
       } else if (message instanceof Message.ToolResult result) {
         results.put(requireNonNull(calls.get(result.callId())), result);
@@ -121,31 +122,31 @@ final class Scene {
   }
 
   /** The move that makes those of these calls that have no result yet, if there are any. */
-  Optional<Move> want(String text, List<Call> calls) {
-    List<Call> open = calls.stream().filter(call -> !results.containsKey(call)).toList();
+  Optional<Move> want(String text, List<PlannedCall> calls) {
+    List<PlannedCall> open = calls.stream().filter(call -> !results.containsKey(call)).toList();
     return open.isEmpty() ? Optional.empty() : Optional.of(new Move(text, open));
   }
 
   /** The same, and once they have results, the move that gives up if one of them failed. */
-  Optional<Move> need(String text, List<Call> calls) {
+  Optional<Move> need(String text, List<PlannedCall> calls) {
     return want(text, calls)
         .or(() -> calls.stream().filter(this::failed).findFirst().map(this::text).map(Move::stuck));
   }
 
-  Optional<Move> need(String text, Call... calls) {
+  Optional<Move> need(String text, PlannedCall... calls) {
     return need(text, List.of(calls));
   }
 
-  boolean failed(Call call) {
+  boolean failed(PlannedCall call) {
     return Optional.ofNullable(results.get(call)).filter(Message.ToolResult::failed).isPresent();
   }
 
-  String text(Call call) {
+  String text(PlannedCall call) {
     return Optional.ofNullable(results.get(call)).map(Message::text).orElse("");
   }
 
   /** A call's result, or an empty object if it is not JSON. */
-  JsonNode json(Call call) {
+  JsonNode json(PlannedCall call) {
     return Json.parse(text(call)).orElseGet(Json::object);
   }
 

@@ -7,8 +7,8 @@ import java.time.Instant;
 import java.util.List;
 
 /** Purchases and imported events, asked about in one way. Times are on the shop's calendar. */
-final class Happenings {
-  private Happenings() {}
+final class CustomerEvents {
+  private CustomerEvents() {}
 
   /** The id of the newest one, to use as a cursor. */
   static long latest(Sql sql, String name) throws SQLException {

@@ -14,13 +14,13 @@ import java.util.stream.Stream;
  * A journey's steps by name, and what follows each. The name of a step is its place: {@code 2.no.1}
  * is the first step of the second step's {@code no} branch.
  */
-public final class Route {
+public final class StepGraph {
   static final String FIRST = "1";
 
   private final Map<String, Step> steps = new LinkedHashMap<>();
   private final Map<String, Optional<String>> following = new HashMap<>();
 
-  Route(List<Step> steps) {
+  StepGraph(List<Step> steps) {
     add("", steps, Optional.empty());
   }
 

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param branches the branches that they took, such as {@code 2.no 3.a}
  * @param dueAt when to look at them again, unless something wakes them first
  */
-public record Entry(
+public record Enrolment(
     Slot slot,
     State state,
     Instant enteredAt,
@@ -48,34 +48,34 @@ public record Entry(
     }
   }
 
-  static List<Entry> due(Sql sql, String campaign, Instant now, int limit) throws SQLException {
+  static List<Enrolment> due(Sql sql, String campaign, Instant now, int limit) throws SQLException {
     return sql.list(
         "SELECT * FROM journey_entries WHERE campaign = ? AND due_at <= ? LIMIT ?",
-        Entry::read,
+        Enrolment::read,
         campaign,
         now.getEpochSecond(),
         limit);
   }
 
   /** Moves on to a step, or to the end if there is none. */
-  Entry to(Optional<String> step, Instant at) {
+  Enrolment to(Optional<String> step, Instant at) {
     var next = new Slot(slot.campaign(), slot.customer(), slot.entry(), step.orElse(slot.step()));
     State after = step.isPresent() ? State.ACTIVE : State.COMPLETED;
-    return new Entry(next, after, enteredAt, at, waitedUntil, branches, null);
+    return new Enrolment(next, after, enteredAt, at, waitedUntil, branches, null);
   }
 
-  Entry having(Instant waited) {
-    return new Entry(slot, state, enteredAt, since, waited, branches, dueAt);
+  Enrolment having(Instant waited) {
+    return new Enrolment(slot, state, enteredAt, since, waited, branches, dueAt);
   }
 
-  Entry taking(String branch) {
+  Enrolment taking(String branch) {
     String taken = (branches + " " + slot.step() + "." + branch).strip();
-    return new Entry(slot, state, enteredAt, since, waitedUntil, taken, dueAt);
+    return new Enrolment(slot, state, enteredAt, since, waitedUntil, taken, dueAt);
   }
 
   /** Stays at this step. */
-  Entry staying(State next, @Nullable Instant until) {
-    return new Entry(slot, next, enteredAt, since, waitedUntil, branches, until);
+  Enrolment staying(State next, @Nullable Instant until) {
+    return new Enrolment(slot, next, enteredAt, since, waitedUntil, branches, until);
   }
 
   void save(Sql sql) throws SQLException {
@@ -94,8 +94,8 @@ public record Entry(
         slot.entry());
   }
 
-  private static Entry read(ResultSet row) throws SQLException {
-    return new Entry(
+  private static Enrolment read(ResultSet row) throws SQLException {
+    return new Enrolment(
         Slot.read(row),
         State.valueOf(row.getString("state").toUpperCase(Locale.ROOT)),
         Instant.ofEpochSecond(row.getLong("entered_at")),

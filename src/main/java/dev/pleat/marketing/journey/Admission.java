@@ -15,7 +15,7 @@ import java.util.Set;
  * Lets people into one campaign's journey. It is made outside a transaction, and used inside one
  * that holds the ledger's lock.
  */
-final class Door {
+final class Admission {
   /** A weekly schedule is an hour short of seven days when the clocks go forward. */
   private static final Duration CLOCK_CHANGE = Duration.ofHours(1);
 
@@ -23,7 +23,7 @@ final class Door {
   private final Clause members;
   private final Clause reachable;
 
-  Door(Plan plan, Segments segments) {
+  Admission(Plan plan, Segments segments) {
     this.plan = plan;
     this.members = segments.select("c.id", plan.audience());
     this.reachable = segments.select("c.id", plan.reachableAudience());
@@ -49,8 +49,8 @@ final class Door {
           customer,
           occasion.getEpochSecond(),
           now.getEpochSecond(),
-          (held ? Entry.State.HELD_OUT : Entry.State.ACTIVE).key(),
-          Route.FIRST,
+          (held ? Enrolment.State.HELD_OUT : Enrolment.State.ACTIVE).key(),
+          StepGraph.FIRST,
           now.getEpochSecond(),
           held ? null : now.getEpochSecond());
     }
@@ -76,13 +76,14 @@ final class Door {
   }
 
   /** Lets in the members who had the event after the launch, and gives the new cursor. */
-  long admitOnEvents(Sql sql, Run run, String event, Instant now) throws SQLException {
-    long cursor = run.cursor();
+  long admitOnEvents(Sql sql, LaunchedCampaign launched, String event, Instant now)
+      throws SQLException {
+    long cursor = launched.cursor();
     Set<Long> audience = null;
-    for (Activity.Event each : Happenings.after(sql, event, cursor)) {
+    for (Activity.Event each : CustomerEvents.after(sql, event, cursor)) {
       cursor = each.id();
-      Instant occasion = each.at().minus(run.shift());
-      if (!occasion.isBefore(run.launchedAt())) {
+      Instant occasion = each.at().minus(launched.shift());
+      if (!occasion.isBefore(launched.launchedAt())) {
         audience = audience == null ? new HashSet<>(ids(sql, reachable)) : audience;
         Clause person = Clause.of("SELECT c.id FROM customers c WHERE c.id = ?", each.customer());
         if (audience.contains(each.customer())) {
@@ -108,7 +109,7 @@ final class Door {
         """
         AND NOT EXISTS (SELECT 1 FROM journey_entries e WHERE e.campaign = ? AND e.customer = c.id
           AND (e.occasion > ? OR e.state IN %s))"""
-            .formatted(Entry.UNDER_WAY),
+            .formatted(Enrolment.UNDER_WAY),
         plan.campaign(),
         latestEarlier);
   }

@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
  * own, so that a slow one holds up no other.
  */
 @Singleton
-final class Timekeeper {
-  private static final Logger LOG = Logger.getLogger(Timekeeper.class);
+final class BackgroundJobs {
+  private static final Logger LOG = Logger.getLogger(BackgroundJobs.class);
   private static final Duration IDLE = Duration.ofSeconds(1);
   private static final int SCAN_CHECK_SECONDS = 5;
 
@@ -33,7 +33,7 @@ final class Timekeeper {
   private final Scanner scanner;
   private @Nullable Future<?> scans;
 
-  Timekeeper(Walker walker, Dispatcher dispatcher, Providers providers, Scanner scanner) {
+  BackgroundJobs(Walker walker, Dispatcher dispatcher, Providers providers, Scanner scanner) {
     jobs.add(
         () -> {
           dispatcher.closeAbandoned();

@@ -16,24 +16,10 @@ import java.util.function.Function;
  * A table of records that are kept as JSON under ids such as {@code tpl-3}.
  *
  * @param <T> the record
+ * @param noun the name of the JSON column, whose plural names the table
  */
-public final class Shelf<T> {
+public record JsonTable<T>(Database database, String noun, String prefix, Class<T> type) {
   private static final int LONGEST_NAME = 120;
-
-  private final Database database;
-  private final String noun;
-  private final String prefix;
-  private final Class<T> type;
-
-  /**
-   * @param noun the name of the JSON column, whose plural names the table
-   */
-  public Shelf(Database database, String noun, String prefix, Class<T> type) {
-    this.database = database;
-    this.noun = noun;
-    this.prefix = prefix;
-    this.type = type;
-  }
 
   /** Stores the record that is made for the next id. */
   public T add(Function<String, T> make) {

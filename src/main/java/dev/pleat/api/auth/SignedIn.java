@@ -12,11 +12,11 @@ import jakarta.inject.Singleton;
 import java.util.Optional;
 
 /**
- * Carries the user from the gate to the route or the socket behind it. Asking for a user who was
- * never admitted is a fault, never a fallback to the local one.
+ * Carries the user from {@code AuthFilter} to a route or a socket. If the filter set no user,
+ * asking for one throws; it never falls back to the local user.
  */
 @Singleton
-public class Admitted implements HttpUpgradeCheck {
+public class SignedIn implements HttpUpgradeCheck {
   private static final UserData.TypedKey<User> USER = new UserData.TypedKey<>("pleat.user");
 
   public static void as(User user, RoutingContext request) {
@@ -26,11 +26,11 @@ public class Admitted implements HttpUpgradeCheck {
   }
 
   public static User user(RoutingContext request) {
-    return requireNonNull(request.get(USER.value()), "The request did not pass the gate");
+    return requireNonNull(request.get(USER.value()), "The request has no signed-in user");
   }
 
   public static User user(WebSocketConnection connection) {
-    return requireNonNull(connection.userData().get(USER), "The socket did not pass the gate");
+    return requireNonNull(connection.userData().get(USER), "The socket has no signed-in user");
   }
 
   @Override

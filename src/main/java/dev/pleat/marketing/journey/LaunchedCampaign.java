@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param cursor the last event or order that was looked at, for a start on an event
  * @param reviewedBasis the state of the shop's data at {@code reviewedAt}
  */
-public record Run(
+public record LaunchedCampaign(
     State state,
     Plan plan,
     Instant launchedAt,
@@ -49,13 +49,15 @@ public record Run(
     }
   }
 
-  public static Optional<Run> find(Sql sql, String campaign) throws SQLException {
-    return sql.first("SELECT * FROM campaign_runs WHERE campaign = ?", Run::read, campaign);
+  public static Optional<LaunchedCampaign> find(Sql sql, String campaign) throws SQLException {
+    return sql.first(
+        "SELECT * FROM campaign_runs WHERE campaign = ?", LaunchedCampaign::read, campaign);
   }
 
-  static List<Run> running(Sql sql) throws SQLException {
+  static List<LaunchedCampaign> running(Sql sql) throws SQLException {
     return sql.list(
-        "SELECT * FROM campaign_runs WHERE state = 'running' ORDER BY launched_at", Run::read);
+        "SELECT * FROM campaign_runs WHERE state = 'running' ORDER BY launched_at",
+        LaunchedCampaign::read);
   }
 
   public String campaign() {
@@ -91,8 +93,8 @@ public record Run(
             now.truncatedTo(ChronoUnit.HOURS));
   }
 
-  private static Run read(ResultSet row) throws SQLException {
-    return new Run(
+  private static LaunchedCampaign read(ResultSet row) throws SQLException {
+    return new LaunchedCampaign(
         State.valueOf(row.getString("state").toUpperCase(Locale.ROOT)),
         Json.read(row.getString("plan"), Plan.class),
         Instant.ofEpochSecond(row.getLong("launched_at")),
