@@ -32,8 +32,22 @@ import org.jspecify.annotations.Nullable;
 
 /** The agents, and stock AG-UI over server-sent events. */
 @Path("/v1")
-public record AgentRoutes(
-    Engine engine, Threads threads, Caller caller, Approvals approvals, ServerInfo server) {
+public class AgentRoutes {
+
+  private final Engine engine;
+  private final Threads threads;
+  private final Caller caller;
+  private final Approvals approvals;
+  private final ServerInfo server;
+
+  AgentRoutes(
+      Engine engine, Threads threads, Caller caller, Approvals approvals, ServerInfo server) {
+    this.engine = engine;
+    this.threads = threads;
+    this.caller = caller;
+    this.approvals = approvals;
+    this.server = server;
+  }
 
   /** An agent, without its instructions or where its tools go. */
   public record Described(
@@ -55,7 +69,6 @@ public record AgentRoutes(
   public record DescribedPhase(
       String name, String purpose, List<String> tools, List<String> requires) {}
 
-  @Override
   @GET
   @Path("server")
   public ServerInfo server() {

@@ -35,12 +35,10 @@ import org.jboss.resteasy.reactive.RestPath;
 public class AuditRoutes {
   private final ThreadLog log;
   private final Threads threads;
-  private final Caller caller;
 
-  AuditRoutes(Engine engine, Threads threads, Caller caller) {
+  AuditRoutes(Engine engine, Threads threads) {
     this.log = engine.log();
     this.threads = threads;
-    this.caller = caller;
   }
 
   @GET
@@ -83,7 +81,7 @@ public class AuditRoutes {
   @Path("results/{handle}")
   public Uni<Response> result(@RestPath String id, @RestPath String handle) {
     return threads
-        .own(caller.id(), id)
+        .own(id)
         .chain(() -> log.store().result(id, handle))
         .map(
             text ->
@@ -107,7 +105,7 @@ public class AuditRoutes {
   @Produces(MediaType.APPLICATION_OCTET_STREAM)
   public RestMulti<byte[]> export(@RestPath String id) {
     return RestMulti.fromUniResponse(
-        threads.own(caller.id(), id),
+        threads.own(id),
         thread -> exported(thread).map(text -> text.getBytes(UTF_8)),
         thread -> Map.of("Content-Type", List.of(MediaType.APPLICATION_JSON)));
   }
@@ -138,6 +136,6 @@ public class AuditRoutes {
   }
 
   private Multi<Entry> entries(String id) {
-    return threads.own(caller.id(), id).onItem().transformToMulti(thread -> log.entries(id, 0));
+    return threads.own(id).onItem().transformToMulti(thread -> log.entries(id, 0));
   }
 }

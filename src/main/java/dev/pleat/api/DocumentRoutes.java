@@ -27,7 +27,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The caller's documents. */
 @Path("/v1/documents")
-public record DocumentRoutes(Documents documents, Caller caller) {
+public class DocumentRoutes {
+
+  private final Documents documents;
+  private final Caller caller;
+
+  DocumentRoutes(Documents documents, Caller caller) {
+    this.documents = documents;
+    this.caller = caller;
+  }
 
   /** The newest first; or with {@code q}, what {@code search_documents} would find. */
   @GET

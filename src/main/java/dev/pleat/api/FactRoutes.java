@@ -19,7 +19,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The caller's durable facts. */
 @Path("/v1/facts")
-public record FactRoutes(Facts facts, Caller caller) {
+public class FactRoutes {
+
+  private final Facts facts;
+  private final Caller caller;
+
+  FactRoutes(Facts facts, Caller caller) {
+    this.facts = facts;
+    this.caller = caller;
+  }
 
   @GET
   public Page<Fact> listFacts(@BeanParam Paging paging) {

@@ -33,10 +33,18 @@ import org.jspecify.annotations.Nullable;
 
 /** What a thread remembers, and the user's own control of its constraints. */
 @Path("/v1/threads/{id}")
-public record MemoryRoutes(Engine engine, Threads threads, Caller caller) {
+public class MemoryRoutes {
   private static final int MOST_CONSTRAINT_CHARS = 20_000;
   private static final Duration LOOK_EVERY = Duration.ofMillis(40);
   private static final int MOST_LOOKS = 50;
+
+  private final Engine engine;
+  private final Threads threads;
+
+  MemoryRoutes(Engine engine, Threads threads) {
+    this.engine = engine;
+    this.threads = threads;
+  }
 
   /** The three tiers as they stand now, with the constraints and the summary. */
   @GET
@@ -85,7 +93,7 @@ public record MemoryRoutes(Engine engine, Threads threads, Caller caller) {
   private Uni<RestResponse<Page<Constraint>>> change(String id, Input input) {
     Uni<Boolean> taken = engine.log().inbox(id).map(waiting -> !waiting.contains(input));
     return threads
-        .own(caller.id(), id)
+        .own(id)
         .chain(thread -> engine.send(thread, input))
         .chain(
             () ->
@@ -111,7 +119,7 @@ public record MemoryRoutes(Engine engine, Threads threads, Caller caller) {
   }
 
   private Uni<ThreadState> state(String id) {
-    return threads.own(caller.id(), id).chain(() -> engine.log().state(id));
+    return threads.own(id).chain(() -> engine.log().state(id));
   }
 
   private static ObjectNode tiers(ThreadState state) {

@@ -21,7 +21,17 @@ import org.jboss.resteasy.reactive.RestPath;
 
 /** A user's threads. */
 @Path("/v1/threads")
-public record ThreadRoutes(Engine engine, Threads threads, Caller caller) {
+public class ThreadRoutes {
+
+  private final Engine engine;
+  private final Threads threads;
+  private final Caller caller;
+
+  ThreadRoutes(Engine engine, Threads threads, Caller caller) {
+    this.engine = engine;
+    this.threads = threads;
+    this.caller = caller;
+  }
 
   @GET
   public Uni<Page<ThreadInfo>> list(@BeanParam Paging paging) {
@@ -33,7 +43,7 @@ public record ThreadRoutes(Engine engine, Threads threads, Caller caller) {
   @Path("{id}")
   public Uni<ObjectNode> get(@RestPath String id) {
     return threads
-        .own(caller.id(), id)
+        .own(id)
         .chain(
             thread ->
                 engine
@@ -50,7 +60,7 @@ public record ThreadRoutes(Engine engine, Threads threads, Caller caller) {
   @DELETE
   @Path("{id}")
   public Uni<Void> delete(@RestPath String id) {
-    return threads.own(caller.id(), id).chain(() -> engine.delete(id));
+    return threads.own(id).chain(() -> engine.delete(id));
   }
 
   /** Stops the turn in progress, for clients with no socket. */
@@ -58,7 +68,7 @@ public record ThreadRoutes(Engine engine, Threads threads, Caller caller) {
   @Path("{id}/cancel")
   public Uni<Void> cancel(@RestPath String id) {
     return threads
-        .own(caller.id(), id)
+        .own(id)
         .chain(thread -> engine.send(thread, new Input.Cancel(Inbound.newId())))
         .replaceWithVoid();
   }

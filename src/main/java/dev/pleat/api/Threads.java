@@ -18,12 +18,12 @@ import org.jspecify.annotations.Nullable;
  * one.
  */
 @Singleton
-record Threads(Engine engine) {
+record Threads(Engine engine, Caller caller) {
   private static final Pattern ID = Pattern.compile("[A-Za-z0-9._:-]{1,128}");
   private static final int TITLE_LENGTH = 80;
 
-  Uni<ThreadInfo> own(String user, String threadId) {
-    return find(user, threadId).map(found -> found.orElseThrow(() -> none(threadId)));
+  /** The thread of the user who makes this request. Call it in the route's method itself. */
+Uni<ThreadInfo> own(String threadId) { return find(caller.id(), threadId).map(found -> found.orElseThrow(() -> none(threadId)));
   }
 
   /** Empty if the id is free. Refuses if the thread is another user's. */

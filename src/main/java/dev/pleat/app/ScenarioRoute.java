@@ -16,7 +16,15 @@ import org.jboss.resteasy.reactive.RestPath;
 
 /** Exports a thread for evaluation. It joins {@code api} and {@code eval}, so it lives here. */
 @Path("/v1/threads/{id}/scenario")
-public record ScenarioRoute(Engine engine, Caller caller) {
+public class ScenarioRoute {
+
+  private final Engine engine;
+  private final Caller caller;
+
+  ScenarioRoute(Engine engine, Caller caller) {
+    this.engine = engine;
+    this.caller = caller;
+  }
 
   @GET
   @Produces(MediaType.APPLICATION_JSON)

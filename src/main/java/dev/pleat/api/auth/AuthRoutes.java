@@ -10,7 +10,15 @@ import org.jboss.resteasy.reactive.Cache;
 /** What a browser needs in order to sign in. */
 @Path("/v1/auth")
 @NonBlocking
-public record AuthRoutes(SignIn signIn, Tickets tickets) {
+public class AuthRoutes {
+
+  private final SignIn signIn;
+  private final Tickets tickets;
+
+  AuthRoutes(SignIn signIn, Tickets tickets) {
+    this.signIn = signIn;
+    this.tickets = tickets;
+  }
 
   /** One of none, key and jwt. */
   public record Mode(String mode) {}

@@ -22,9 +22,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds customers, and records a change of mind that they have told the shop about. */
 @Path("/v1/customers")
-public record CustomerRoutes(Shop shop, Segments segments, Profiles profiles) {
+public class CustomerRoutes {
   private static final List<Field> SEARCHED =
       List.of(Field.CUSTOMER_ID, Field.EMAIL, Field.FIRST_NAME, Field.LAST_NAME);
+
+  private final Shop shop;
+  private final Segments segments;
+  private final Profiles profiles;
+
+  CustomerRoutes(Shop shop, Segments segments, Profiles profiles) {
+    this.shop = shop;
+    this.segments = segments;
+    this.profiles = profiles;
+  }
 
   /** The customers with every word of {@code q} in their id, email or name, highest spend first. */
   @GET

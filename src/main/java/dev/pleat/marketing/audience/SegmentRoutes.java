@@ -13,7 +13,15 @@ import org.jboss.resteasy.reactive.RestPath;
 
 /** Segments, for a console or a script. */
 @Path("/v1/segments")
-public record SegmentRoutes(Segments segments, Profiles profiles) {
+public class SegmentRoutes {
+
+  private final Segments segments;
+  private final Profiles profiles;
+
+  SegmentRoutes(Segments segments, Profiles profiles) {
+    this.segments = segments;
+    this.profiles = profiles;
+  }
 
   /** Counts who matches the condition in the body. */
   @POST

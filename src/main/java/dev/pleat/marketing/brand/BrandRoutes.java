@@ -7,7 +7,13 @@ import jakarta.ws.rs.Path;
 
 /** The brand's settings. */
 @Path("/v1/brand")
-public record BrandRoutes(Brands brands) {
+public class BrandRoutes {
+
+  private final Brands brands;
+
+  BrandRoutes(Brands brands) {
+    this.brands = brands;
+  }
 
   @GET
   public Brand read() {

@@ -11,7 +11,17 @@ import org.jboss.resteasy.reactive.RestPath;
 
 /** Campaigns and their results. None is launched here: that takes an approval in a thread. */
 @Path("/v1/campaigns")
-public record CampaignRoutes(Campaigns campaigns, Launches launches, Measurement measurement) {
+public class CampaignRoutes {
+
+  private final Campaigns campaigns;
+  private final Launches launches;
+  private final Measurement measurement;
+
+  CampaignRoutes(Campaigns campaigns, Launches launches, Measurement measurement) {
+    this.campaigns = campaigns;
+    this.launches = launches;
+    this.measurement = measurement;
+  }
 
   @GET
   public Page<Campaigns.View> list(@BeanParam Paging paging) {

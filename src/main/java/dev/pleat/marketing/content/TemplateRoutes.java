@@ -13,7 +13,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Templates, and how they look to a customer. */
 @Path("/v1/templates")
-public record TemplateRoutes(Templates templates, Proofs proofs) {
+public class TemplateRoutes {
+
+  private final Templates templates;
+  private final Proofs proofs;
+
+  TemplateRoutes(Templates templates, Proofs proofs) {
+    this.templates = templates;
+    this.proofs = proofs;
+  }
 
   /** The parts to replace. */
   public record Edit(@Nullable String name, @Nullable String subject, @Nullable String body) {}

@@ -2,6 +2,7 @@ package dev.pleat.marketing.journey;
 
 import dev.pleat.json.Json;
 import dev.pleat.marketing.audience.Segments;
+import dev.pleat.marketing.journey.LaunchedCampaign.State;
 import dev.pleat.marketing.sending.Ledger;
 import dev.pleat.marketing.shop.Shop;
 import dev.pleat.marketing.shop.ShopStatus;
@@ -62,7 +63,7 @@ public record Launches(Shop shop, Segments segments) {
 
   /** Why a campaign that was launched before cannot be launched with this plan. */
   public static Optional<String> obstacle(LaunchedCampaign launched, Plan plan) {
-    if (launched.state() == LaunchedCampaign.State.CANCELLED) {
+    if (launched.state() == State.CANCELLED) {
       return Optional.of("It was cancelled, which is final. Create a new campaign.");
     }
     if (!launched.plan().journey().equals(plan.journey())) {
@@ -111,25 +112,22 @@ public record Launches(Shop shop, Segments segments) {
 
   /** Messages that are in a provider's hands still get their outcome. */
   public void pause(String campaign) {
-    move(campaign, Set.of(LaunchedCampaign.State.RUNNING), LaunchedCampaign.State.PAUSED);
+    move(campaign, Set.of(State.RUNNING), State.PAUSED);
   }
 
   public void resume(String campaign) {
-    move(campaign, Set.of(LaunchedCampaign.State.PAUSED), LaunchedCampaign.State.RUNNING);
+    move(campaign, Set.of(State.PAUSED), State.RUNNING);
   }
 
   public void cancel(String campaign) {
-    move(
-        campaign,
-        Set.of(LaunchedCampaign.State.RUNNING, LaunchedCampaign.State.PAUSED),
-        LaunchedCampaign.State.CANCELLED);
+    move(campaign, Set.of(State.RUNNING, State.PAUSED), State.CANCELLED);
   }
 
-  private void move(String campaign, Set<LaunchedCampaign.State> from, LaunchedCampaign.State to) {
+  private void move(String campaign, Set<State> from, State to) {
     shop.change(
         sql -> {
           Ledger.lock(sql);
-          LaunchedCampaign.State state =
+          State state =
               LaunchedCampaign.find(sql, campaign)
                   .orElseThrow(
                       () -> Refusal.conflict(campaign + " is a draft, so nothing is running."))
@@ -138,7 +136,7 @@ public record Launches(Shop shop, Segments segments) {
             refuse(campaign + " is " + state.key() + ", so there is nothing left to send.");
           }
           set(sql, campaign, to);
-          if (to == LaunchedCampaign.State.CANCELLED) {
+          if (to == State.CANCELLED) {
             Ledger.cancel(sql, campaign, shop.clock().instant());
             sql.update(
                 "UPDATE journey_entries SET state = 'cancelled', due_at = NULL WHERE campaign = ? AND state IN "
@@ -148,7 +146,7 @@ public record Launches(Shop shop, Segments segments) {
         });
   }
 
-  static void set(Sql sql, String campaign, LaunchedCampaign.State state) throws SQLException {
+  static void set(Sql sql, String campaign, State state) throws SQLException {
     sql.update("UPDATE campaign_runs SET state = ? WHERE campaign = ?", state.key(), campaign);
   }
 }

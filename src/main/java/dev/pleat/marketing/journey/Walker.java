@@ -25,7 +25,7 @@ import org.jboss.logging.Logger;
  * Any number of replicas may run it at once. It only reads while there is nothing to do.
  */
 @Singleton
-public final class Walker {
+public record Walker(Shop shop, Segments segments) {
   private static final Logger LOG = Logger.getLogger(Walker.class);
   private static final int BATCH = 500;
   private static final String WAKE =
@@ -33,9 +33,6 @@ public final class Walker {
           + Enrolment.UNDER_WAY
           + " AND campaign = ?";
 
-  private final Shop shop;
-  private final Database database;
-  private final Segments segments;
 
   /** Work on a run that holds the ledger's lock. */
   @FunctionalInterface
@@ -43,19 +40,14 @@ public final class Walker {
     void take(Sql sql, LaunchedCampaign launched, Instant now) throws SQLException;
   }
 
-  public Walker(Shop shop, Segments segments) {
-    this.shop = shop;
-    this.database = shop.database();
-    this.segments = segments;
-  }
 
   /** Does one round of work. False if nobody was due. */
   public boolean advance() {
-    if (database.read(Ledger::hasNews)) {
-      database.change(Walker::wakeOnNews);
+    if (shop.read(Ledger::hasNews)) {
+      shop.change(Walker::wakeOnNews);
     }
     boolean moved = false;
-    for (LaunchedCampaign launched : database.read(LaunchedCampaign::running)) {
+    for (LaunchedCampaign launched : shop.read(LaunchedCampaign::running)) {
       try {
         moved |= advance(launched);
       } catch (RuntimeException e) {
@@ -70,15 +62,15 @@ public final class Walker {
     if (launched.startsBy(now)) {
       start(launched);
     }
-    String basis = database.read(sql -> LaunchedCampaign.basis(sql, shop.status(sql), now));
+    String basis = shop.read(sql -> LaunchedCampaign.basis(sql, shop.status(sql), now));
     if (launched.needsReview(basis, now)) {
       review(launched, basis);
     }
-    if (!database.read(sql -> Enrolment.due(sql, launched.campaign(), now, 1)).isEmpty()) {
+    if (!shop.read(sql -> Enrolment.due(sql, launched.campaign(), now, 1)).isEmpty()) {
       walk(launched);
       return true;
     }
-    if (database.read(sql -> isOver(sql, launched))) {
+    if (shop.read(sql -> isOver(sql, launched))) {
       inTurn(
           launched,
           (sql, current, at) -> {
@@ -184,7 +176,7 @@ public final class Walker {
 
   /** Does nothing if the run has stopped or has a new plan since it was seen. */
   private void inTurn(LaunchedCampaign seen, Turn turn) {
-    database.change(
+    shop.change(
         sql -> {
           Ledger.lock(sql);
           LaunchedCampaign launched = LaunchedCampaign.find(sql, seen.campaign()).orElseThrow();

@@ -13,7 +13,15 @@ import org.jboss.resteasy.reactive.RestQuery;
 
 /** Opportunities, for a console or a script. */
 @Path("/v1/opportunities")
-public record OpportunityRoutes(Scanner scanner, Opportunities opportunities) {
+public class OpportunityRoutes {
+
+  private final Scanner scanner;
+  private final Opportunities opportunities;
+
+  OpportunityRoutes(Scanner scanner, Opportunities opportunities) {
+    this.scanner = scanner;
+    this.opportunities = opportunities;
+  }
 
   /** What to send, and to which agent, to have an opportunity built. */
   public record Handover(String agent, String message, String opportunity, String segment) {}

@@ -7,30 +7,24 @@ import java.util.Optional;
 import java.util.StringJoiner;
 
 /** Lists, explains and dismisses opportunities. */
-final class Compass {
+record Compass(PromptView view) {
   private static final List<String> PLACES = List.of("first", "second", "third", "fourth", "fifth");
 
-  private final PromptView view;
-  private final Request request;
 
-  Compass(PromptView view) {
-    this.view = view;
-    this.request = view.request();
-  }
 
   Move next() {
-    boolean scan = request.says("\\b(scan|rescan|refresh)\\b") && view.offers("scan_opportunities");
+    boolean scan = view.request().says("\\b(scan|rescan|refresh)\\b") && view.offers("scan_opportunities");
     PlannedCall list = PlannedCall.to(scan ? "scan_opportunities" : "list_opportunities");
     Optional<Move> listing = view.need("I'll look at the opportunities.", list);
     if (listing.isPresent()) {
       return listing.get();
     }
     JsonNode found = view.json(list);
-    Optional<String> chosen = request.id("opp").or(() -> chosen(view, found));
+    Optional<String> chosen = view.request().id("opp").or(() -> chosen(view, found));
     if (chosen.isEmpty()) {
       return Move.say(("I found no such opportunity. " + found.path("note").asText()).strip());
     }
-    if (request.says("\\bdismiss\\b") && view.offers("dismiss_opportunity")) {
+    if (view.request().says("\\bdismiss\\b") && view.offers("dismiss_opportunity")) {
       PlannedCall dismiss = PlannedCall.to("dismiss_opportunity").with("opportunity", chosen.get());
       return view.need("", dismiss)
           .orElseGet(

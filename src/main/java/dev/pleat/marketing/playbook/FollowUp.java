@@ -7,17 +7,11 @@ import java.util.StringJoiner;
 import java.util.stream.Stream;
 
 /** One-call requests about a campaign: its results, a pause, a test. */
-final class FollowUp {
-  private final PromptView view;
-  private final Request request;
+record FollowUp(PromptView view) {
 
-  FollowUp(PromptView view) {
-    this.view = view;
-    this.request = view.request();
-  }
 
   Move next() {
-    if (request.intent() == Intent.TEST) {
+    if (view.request().intent() == Intent.TEST) {
       return view.offers("send_test") ? test() : Move.to("content");
     }
     if (!view.offers("control_campaign")) {
@@ -30,11 +24,11 @@ final class FollowUp {
     if (listing.isPresent() || campaign.isEmpty()) {
       return listing.orElse(Move.say("No campaign has been made in Pleat yet."));
     }
-    return request.intent() == Intent.CONTROL ? control(campaign.get()) : results(campaign.get());
+    return view.request().intent() == Intent.CONTROL ? control(campaign.get()) : results(campaign.get());
   }
 
   private Move test() {
-    Optional<String> to = request.first("([\\w.+-]+@[\\w-]+(?:\\.[\\w-]+)+)");
+    Optional<String> to = view.request().first("([\\w.+-]+@[\\w-]+(?:\\.[\\w-]+)+)");
     Optional<String> template = view.meant("tpl", "content");
     if (to.isEmpty() || template.isEmpty()) {
       return Move.say(
@@ -53,7 +47,7 @@ final class FollowUp {
 
   /** "Stop" is taken for the one that can be undone. */
   private Move control(String campaign) {
-    String action = request.first("(?i)\\b(pause|resume|cancel)\\b").orElse("pause");
+    String action = view.request().first("(?i)\\b(pause|resume|cancel)\\b").orElse("pause");
     PlannedCall control =
         PlannedCall.to("control_campaign")
             .with("campaign", campaign)

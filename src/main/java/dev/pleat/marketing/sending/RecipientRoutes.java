@@ -23,12 +23,23 @@ import org.jboss.resteasy.reactive.RestPath;
  * HEAD records nothing, because link scanners follow every address in an email.
  */
 @Path("/r")
-public record RecipientRoutes(
-    Responses responses, Outbox outbox, Links links, Providers providers) {
+public class RecipientRoutes {
   private static final String CLEAR_GIF =
       "R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7";
   private static final Pattern STOP =
       Pattern.compile("(?i)\\W*(stop|stop ?all|unsubscribe|cancel|end|quit|revoke|opt.?out)\\W*");
+
+  private final Responses responses;
+  private final Outbox outbox;
+  private final Links links;
+  private final Providers providers;
+
+  RecipientRoutes(Responses responses, Outbox outbox, Links links, Providers providers) {
+    this.responses = responses;
+    this.outbox = outbox;
+    this.links = links;
+    this.providers = providers;
+  }
 
   @GET
   @Path("unsubscribe/{token}")

@@ -17,8 +17,19 @@ import org.jspecify.annotations.Nullable;
  * The outbox, test sends, in-app inboxes and suppressions, for the shop's own people and systems.
  */
 @Path("/v1")
-public record SendingRoutes(
-    Outbox outbox, TestSends tests, Responses responses, Profiles profiles) {
+public class SendingRoutes {
+
+  private final Outbox outbox;
+  private final TestSends tests;
+  private final Responses responses;
+  private final Profiles profiles;
+
+  SendingRoutes(Outbox outbox, TestSends tests, Responses responses, Profiles profiles) {
+    this.outbox = outbox;
+    this.tests = tests;
+    this.responses = responses;
+    this.profiles = profiles;
+  }
 
   /** A template, where to send it, and as whom to render it. */
   public record TestRequest(

@@ -6,7 +6,13 @@ import jakarta.ws.rs.Path;
 
 /** Says what data there is. */
 @Path("/v1/shop")
-public record ShopRoutes(Shop shop) {
+public class ShopRoutes {
+
+  private final Shop shop;
+
+  ShopRoutes(Shop shop) {
+    this.shop = shop;
+  }
 
   /** The shop's calendar, with counts of all that was imported. */
   public record Overview(
