@@ -23,7 +23,8 @@ record Threads(Engine engine, Caller caller) {
   private static final int TITLE_LENGTH = 80;
 
   /** The thread of the user who makes this request. Call it in the route's method itself. */
-Uni<ThreadInfo> own(String threadId) { return find(caller.id(), threadId).map(found -> found.orElseThrow(() -> none(threadId)));
+  Uni<ThreadInfo> own(String threadId) {
+    return find(caller.id(), threadId).map(found -> found.orElseThrow(() -> none(threadId)));
   }
 
   /** Empty if the id is free. Refuses if the thread is another user's. */

@@ -1,8 +1,9 @@
 package dev.pleat.app;
 
-import io.smallrye.openapi.api.util.UnusedSchemaFilter;
 import dev.pleat.pack.Packs;
 import io.quarkus.smallrye.openapi.OpenApiFilter;
+import io.smallrye.openapi.api.util.FilterUtil;
+import io.smallrye.openapi.api.util.UnusedSchemaFilter;
 import jakarta.inject.Singleton;
 import java.util.List;
 import org.eclipse.microprofile.openapi.OASFilter;
@@ -12,16 +13,14 @@ import org.eclipse.microprofile.openapi.models.OpenAPI;
 @Singleton
 @OpenApiFilter(stages = OpenApiFilter.RunStage.RUNTIME_STARTUP)
 public record PackOpenApiFilter(Packs packs) implements OASFilter {
- /** Runs after the routes have gone, because its priority is lower. */
- @Singleton
- @OpenApiFilter(stages = OpenApiFilter.RunStage.RUNTIME_STARTUP, priority = 0)
- public static class UnusedSchemas extends UnusedSchemaFilter {}
 
-
+  /** Calls the second filter itself, because SmallRye runs registered filters in no fixed order. */
   @Override
+  @SuppressWarnings("removal")
   public void filterOpenAPI(OpenAPI document) {
     List.copyOf(document.getPaths().getPathItems().keySet()).stream()
         .filter(path -> packs.offAt(path).isPresent())
         .forEach(document.getPaths()::removePathItem);
+    FilterUtil.applyFilter(new UnusedSchemaFilter(), document);
   }
 }

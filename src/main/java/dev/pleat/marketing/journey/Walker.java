@@ -8,7 +8,6 @@ import dev.pleat.marketing.sending.Slot;
 import dev.pleat.marketing.shop.Clause;
 import dev.pleat.marketing.shop.Shop;
 import dev.pleat.marketing.shop.ShopStatus;
-import dev.pleat.sql.Database;
 import dev.pleat.sql.Sql;
 import jakarta.inject.Singleton;
 import java.sql.SQLException;
@@ -33,13 +32,11 @@ public record Walker(Shop shop, Segments segments) {
           + Enrolment.UNDER_WAY
           + " AND campaign = ?";
 
-
   /** Work on a run that holds the ledger's lock. */
   @FunctionalInterface
   private interface Turn {
     void take(Sql sql, LaunchedCampaign launched, Instant now) throws SQLException;
   }
-
 
   /** Does one round of work. False if nobody was due. */
   public boolean advance() {

@@ -10,10 +10,9 @@ import java.util.StringJoiner;
 record Compass(PromptView view) {
   private static final List<String> PLACES = List.of("first", "second", "third", "fourth", "fifth");
 
-
-
   Move next() {
-    boolean scan = view.request().says("\\b(scan|rescan|refresh)\\b") && view.offers("scan_opportunities");
+    boolean scan =
+        view.request().says("\\b(scan|rescan|refresh)\\b") && view.offers("scan_opportunities");
     PlannedCall list = PlannedCall.to(scan ? "scan_opportunities" : "list_opportunities");
     Optional<Move> listing = view.need("I'll look at the opportunities.", list);
     if (listing.isPresent()) {

@@ -9,7 +9,6 @@ import java.util.stream.Stream;
 /** One-call requests about a campaign: its results, a pause, a test. */
 record FollowUp(PromptView view) {
 
-
   Move next() {
     if (view.request().intent() == Intent.TEST) {
       return view.offers("send_test") ? test() : Move.to("content");
@@ -24,7 +23,9 @@ record FollowUp(PromptView view) {
     if (listing.isPresent() || campaign.isEmpty()) {
       return listing.orElse(Move.say("No campaign has been made in Pleat yet."));
     }
-    return view.request().intent() == Intent.CONTROL ? control(campaign.get()) : results(campaign.get());
+    return view.request().intent() == Intent.CONTROL
+        ? control(campaign.get())
+        : results(campaign.get());
   }
 
   private Move test() {
