@@ -15,6 +15,7 @@ import java.util.Set;
  * @param extras tools offered in every phase: keys of {@code tools}, or {@link #DELEGATE}. The
  *     engine adds its own to these.
  * @param resources where pointers are read, if any of the tools return them
+ * @param models the names of the models to try, in order; empty for the default model
  */
 public record Agent(
     String id,
@@ -26,7 +27,8 @@ public record Agent(
     List<String> extras,
     List<Briefing> briefings,
     Optional<Resources> resources,
-    Policy policy) {
+    Policy policy,
+    List<String> models) {
 
   public static final String ONLY_PHASE = "chat";
   public static final String DELEGATE = "delegate";
@@ -34,6 +36,32 @@ public record Agent(
   /** The names of the engine's own tools, which no other tool may take. */
   public static final Set<String> RESERVED =
       Set.of("phase_handoff", "resource", "query_result", "recall", "pin_constraint", DELEGATE);
+
+  /** An agent that uses the default model. */
+  public Agent(
+      String id,
+      String description,
+      String instructions,
+      String start,
+      List<Phase> phases,
+      Map<String, Tool> tools,
+      List<String> extras,
+      List<Briefing> briefings,
+      Optional<Resources> resources,
+      Policy policy) {
+    this(
+        id,
+        description,
+        instructions,
+        start,
+        phases,
+        tools,
+        extras,
+        briefings,
+        resources,
+        policy,
+        List.of());
+  }
 
   public Optional<Phase> phase(String name) {
     return phases.stream().filter(phase -> phase.name().equals(name)).findFirst();
@@ -54,6 +82,7 @@ public record Agent(
         extras,
         briefings,
         resources,
-        policy);
+        policy,
+        models);
   }
 }

@@ -9,6 +9,19 @@ import java.util.List;
  * @param instructions in the prompt only while the phase is active
  * @param tools keys of {@link Agent#tools()}
  * @param requires the gates: tools that must have succeeded in this turn before a handoff to here
+ * @param models the names of the models to try, in order; empty for those of the agent
  */
 public record Phase(
-    String name, String purpose, String instructions, List<String> tools, List<String> requires) {}
+    String name,
+    String purpose,
+    String instructions,
+    List<String> tools,
+    List<String> requires,
+    List<String> models) {
+
+  /** A phase that uses the agent's models. */
+  public Phase(
+      String name, String purpose, String instructions, List<String> tools, List<String> requires) {
+    this(name, purpose, instructions, tools, requires, List.of());
+  }
+}

@@ -55,7 +55,8 @@ public final class AgentReader {
         phases.extras(),
         briefings(root),
         resources(catalog),
-        policy(root));
+        policy(root),
+        root.texts("model"));
   }
 
   private static Map<String, AgentFile> byId(List<AgentFile> files) {

@@ -55,7 +55,8 @@ final class PhaseReader {
         purpose.replaceAll("\\s+", " "),
         instructions,
         withoutExtras(offer(entry.each("tools"))),
-        entry.each("requires").stream().map(this::gate).distinct().toList());
+        entry.each("requires").stream().map(this::gate).distinct().toList(),
+        entry.texts("model"));
   }
 
   /** Extras are offered in every phase, so no phase lists them again. */

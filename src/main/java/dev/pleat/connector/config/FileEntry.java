@@ -39,8 +39,10 @@ public record FileEntry(
     return find(name).map(FileEntry::text);
   }
 
+  /** The items of a list, or a single text as a list of one; none if the member is absent. */
   public List<String> texts(String name) {
-    return each(name).stream().map(FileEntry::text).toList();
+    List<FileEntry> items = value.path(name).isTextual() ? List.of(get(name)) : each(name);
+    return items.stream().map(FileEntry::text).toList();
   }
 
   /**
