@@ -2,8 +2,8 @@ package dev.pleat.app;
 
 import dev.pleat.agent.Engine;
 import dev.pleat.api.Caller;
-import dev.pleat.eval.Recorder;
-import dev.pleat.eval.Scenarios;
+import dev.pleat.eval.scenario.Recorder;
+import dev.pleat.eval.scenario.Scenarios;
 import dev.pleat.text.Excerpt;
 import dev.pleat.tool.Refusal;
 import io.smallrye.mutiny.Uni;

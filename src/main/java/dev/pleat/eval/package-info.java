@@ -1,4 +1,8 @@
-/** Replays recorded scenarios under several ways of handling context, and reports on them. */
+/**
+ * Compares ways of handling context. {@code strategy} has the ways, {@code scenario} runs a model
+ * on scripted tasks, and {@code replay} plays back the logs that {@code recording} reads. Both
+ * count tokens with {@code measure}, and {@code report} presents the figures.
+ */
 @NullMarked
 package dev.pleat.eval;
 

@@ -1,8 +1,9 @@
 package dev.pleat.eval.measure;
 
+import dev.pleat.model.Prompt;
 import java.util.ArrayList;
 import java.util.List;
-import dev.pleat.model.Prompt;
+
 /** Counts the prompts of one conversation. */
 public final class Meter {
   private final Tokenizer tokenizer;

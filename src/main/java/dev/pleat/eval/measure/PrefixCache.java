@@ -3,6 +3,7 @@ package dev.pleat.eval.measure;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
+
 /** An ideal prompt cache: it holds every start of every earlier prompt, and never expires. */
 final class PrefixCache {
   /** Providers do not cache a start with fewer tokens. */

@@ -1,19 +1,20 @@
 package dev.pleat.eval.measure;
 
-import java.util.ArrayList;
-import java.util.concurrent.ConcurrentHashMap;
+import com.knuddels.jtokkit.Encodings;
 import com.knuddels.jtokkit.api.Encoding;
 import com.knuddels.jtokkit.api.EncodingRegistry;
 import com.knuddels.jtokkit.api.EncodingType;
-import com.knuddels.jtokkit.Encodings;
-import java.util.stream.IntStream;
 import dev.pleat.json.Json;
-import java.util.List;
-import java.util.Map;
 import dev.pleat.model.Message;
 import dev.pleat.model.Prompt;
-import java.util.stream.Stream;
 import dev.pleat.model.ToolSpec;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
 /**
  * Turns the parts of a prompt into tokens. It encodes each distinct part once and remembers it, so
  * use one for each conversation.
@@ -24,15 +25,13 @@ public final class Tokenizer {
   /** How many tokens providers add around each message and each tool call. */
   private static final int FRAMING = 4;
 
-  /** What a frame opens. Its tokens differ by kind, so that equal text in two roles differs. */
-  private enum Frame {
-    SCHEMA,
-    SYSTEM,
-    USER,
-    ASSISTANT,
-    CALL,
-    RESULT
-  }
+  // The tokens that frame each kind of part. They are negative, so that no text has them.
+  private static final int SCHEMA = -1;
+  private static final int SYSTEM = -2;
+  private static final int USER = -3;
+  private static final int ASSISTANT = -4;
+  private static final int CALL = -5;
+  private static final int RESULT = -6;
 
   private final Encoding encoding;
   private final Map<Object, int[]> encoded = new ConcurrentHashMap<>();
@@ -66,8 +65,7 @@ public final class Tokenizer {
     List<int[]> parts = new ArrayList<>();
     prompt.tools().forEach(tool -> parts.add(encoded.computeIfAbsent(tool, any -> encode(tool))));
     parts.add(
-        encoded.computeIfAbsent(
-            prompt.system(), any -> framed(Frame.SYSTEM, prompt.system()).toArray()));
+        encoded.computeIfAbsent(prompt.system(), any -> framed(SYSTEM, prompt.system()).toArray()));
     prompt.messages().forEach(message -> parts.add(tokens(message)));
     return parts;
   }
@@ -78,25 +76,25 @@ public final class Tokenizer {
 
   /** Providers wrap a tool's definition in two objects, so it has two frames. */
   private int[] encode(ToolSpec tool) {
-    return IntStream.concat(framed(Frame.SCHEMA), framed(Frame.SCHEMA, Json.write(tool))).toArray();
+    return IntStream.concat(framed(SCHEMA), framed(SCHEMA, Json.write(tool))).toArray();
   }
 
   private int[] encode(Message message) {
     if (!(message instanceof Message.Assistant reply)) {
-      Frame frame = message instanceof Message.User ? Frame.USER : Frame.RESULT;
+      int frame = message instanceof Message.User ? USER : RESULT;
       return framed(frame, message.text()).toArray();
     }
     String opaque = reply.opaque() == null ? "" : reply.opaque().toString();
     IntStream calls =
         reply.calls().stream()
-            .flatMapToInt(call -> framed(Frame.CALL, call.id(), call.name(), call.arguments()));
-    return IntStream.concat(framed(Frame.ASSISTANT, opaque, reply.text()), calls).toArray();
+            .flatMapToInt(call -> framed(CALL, call.id(), call.name(), call.arguments()));
+    return IntStream.concat(framed(ASSISTANT, opaque, reply.text()), calls).toArray();
   }
 
-  /** A frame's tokens are negative, so that no text has them. */
-  private IntStream framed(Frame frame, String... texts) {
+  private IntStream framed(int frame, String... texts) {
     return IntStream.concat(
-        IntStream.generate(() -> -1 - frame.ordinal()).limit(FRAMING),
-        Stream.of(texts).flatMapToInt(text -> IntStream.of(encoding.encodeOrdinary(text).toArray())));
+        IntStream.generate(() -> frame).limit(FRAMING),
+        Stream.of(texts)
+            .flatMapToInt(text -> IntStream.of(encoding.encodeOrdinary(text).toArray())));
   }
 }

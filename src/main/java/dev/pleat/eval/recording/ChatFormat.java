@@ -1,14 +1,16 @@
 package dev.pleat.eval.recording;
 
-import dev.pleat.json.Json;
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Optional;
-import dev.pleat.tool.Refusal;
-import java.util.stream.Stream;
+import dev.pleat.json.Json;
 import dev.pleat.model.ToolCall;
 import dev.pleat.model.ToolSpec;
-import static java.util.stream.Collectors.joining;
+import dev.pleat.tool.Refusal;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
 /** Reads the parts of a Chat Completions request. */
 public final class ChatFormat {
   private ChatFormat() {}

@@ -1,16 +1,17 @@
 package dev.pleat.eval.recording;
 
-import java.util.HashMap;
-import dev.pleat.json.Json;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pleat.json.Json;
+import dev.pleat.model.Message;
+import dev.pleat.model.ToolCall;
+import dev.pleat.tool.Refusal;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.MatchResult;
-import dev.pleat.model.Message;
 import java.util.regex.Pattern;
-import dev.pleat.tool.Refusal;
 import java.util.stream.Stream;
-import dev.pleat.model.ToolCall;
+
 /** Says which pieces of a reply a model can only get right by copying them. */
 public sealed interface Exact {
   Stream<String> pieces(Message.Assistant reply);

@@ -1,8 +1,9 @@
 package dev.pleat.eval.recording;
 
-import java.util.List;
 import dev.pleat.model.Message;
 import dev.pleat.model.ToolSpec;
+import java.util.List;
+
 /**
  * A logged conversation, in the form in which it is replayed.
  *

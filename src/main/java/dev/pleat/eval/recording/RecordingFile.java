@@ -1,35 +1,36 @@
 package dev.pleat.eval.recording;
 
-import com.fasterxml.jackson.databind.MappingIterator;
-import com.fasterxml.jackson.databind.ObjectReader;
-import io.smallrye.mutiny.unchecked.Unchecked;
-import java.util.ArrayList;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.io.BufferedReader;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import dev.pleat.text.Excerpt;
-import java.nio.file.Files;
-import java.util.zip.GZIPInputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.InputStreamReader;
-import dev.pleat.json.Json;
-import com.fasterxml.jackson.databind.JsonNode;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.MappingIterator;
+import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import dev.pleat.json.Json;
+import dev.pleat.text.Excerpt;
+import dev.pleat.tool.Refusal;
+import io.smallrye.mutiny.Multi;
+import io.smallrye.mutiny.unchecked.Unchecked;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import io.smallrye.mutiny.Multi;
-import com.fasterxml.jackson.databind.ObjectReader;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import dev.pleat.tool.Refusal;
-import java.util.stream.Stream;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
-import static java.util.Objects.requireNonNullElse;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
+
 /** A file of recordings, which is one set in a report. */
 public record RecordingFile(Path path) {
   private static final Pattern EXTENSION = Pattern.compile("(?i)\\.(jsonl|ndjson|json)(\\.gz)?$");
@@ -84,7 +85,11 @@ public record RecordingFile(Path path) {
     return Multi.createFrom()
         .resource(
             Unchecked.supplier(this::open),
-            input -> Multi.createFrom().items(Unchecked.supplier(() -> byLine ? lines(input, line) : values(input, line))))
+            input ->
+                Multi.createFrom()
+                    .items(
+                        Unchecked.supplier(
+                            () -> byLine ? lines(input, line) : values(input, line))))
         .withFinalizer(Unchecked.consumer(InputStream::close))
         .onCompletion()
         .ifEmpty()

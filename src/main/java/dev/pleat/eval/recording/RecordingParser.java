@@ -1,21 +1,22 @@
 package dev.pleat.eval.recording;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pleat.json.Json;
+import dev.pleat.model.Message;
+import dev.pleat.model.ToolCall;
+import dev.pleat.model.ToolSpec;
+import dev.pleat.text.Excerpt;
 import dev.pleat.tool.Agent;
+import dev.pleat.tool.Refusal;
 import java.util.ArrayList;
 import java.util.Comparator;
-import dev.pleat.text.Excerpt;
 import java.util.HashSet;
-import dev.pleat.json.Json;
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.pleat.model.Message;
 import java.util.Optional;
-import dev.pleat.tool.Refusal;
 import java.util.Set;
-import dev.pleat.model.ToolCall;
-import dev.pleat.model.ToolSpec;
+
 /**
  * Turns a logged list of messages into turns and steps. What it has to change to make the list
  * replayable is the same for every strategy, and goes into the recording's notes.
@@ -153,7 +154,8 @@ final class RecordingParser {
         open.stream()
             .filter(each -> id.isEmpty() || each.logged().id().equals(id))
             .filter(each -> !id.isEmpty() || name.isEmpty() || each.logged().name().equals(name))
-            .min(Comparator.comparingInt((Open each) -> -each.message()).thenComparing(Open::index));
+            .min(
+                Comparator.comparingInt((Open each) -> -each.message()).thenComparing(Open::index));
     if (call.isEmpty()) {
       note("A result that answers no call is left out");
       return;

@@ -1,15 +1,16 @@
 package dev.pleat.eval.replay;
 
+import dev.pleat.eval.recording.Recording;
+import dev.pleat.json.Json;
+import dev.pleat.model.Message;
+import dev.pleat.model.Prompt;
+import dev.pleat.model.ToolCall;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import dev.pleat.json.Json;
 import java.util.List;
-import dev.pleat.model.Message;
 import java.util.Optional;
-import dev.pleat.model.Prompt;
-import dev.pleat.eval.recording.Recording;
-import dev.pleat.model.ToolCall;
+
 /** What each step of a recording copies from earlier tool results. */
 final class Copies {
   /**

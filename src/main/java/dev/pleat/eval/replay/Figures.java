@@ -1,6 +1,7 @@
 package dev.pleat.eval.replay;
 
 import org.jspecify.annotations.Nullable;
+
 /**
  * The measures of one replay, or the sum of several.
  *

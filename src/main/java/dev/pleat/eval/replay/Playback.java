@@ -1,32 +1,33 @@
 package dev.pleat.eval.replay;
 
-import dev.pleat.tool.Agent;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.pleat.tool.Budget;
-import dev.pleat.text.Bundled;
-import dev.pleat.model.Chunk;
-import dev.pleat.eval.strategy.Conversation;
-import java.util.List;
-import java.util.Map;
+import dev.pleat.async.Worker;
 import dev.pleat.eval.measure.Meter;
-import dev.pleat.model.Model;
-import dev.pleat.model.ModelFailure;
-import io.smallrye.mutiny.Multi;
-import java.util.Optional;
-import dev.pleat.tool.Phase;
-import dev.pleat.tool.Policy;
-import dev.pleat.model.Prompt;
+import dev.pleat.eval.measure.Tokenizer;
 import dev.pleat.eval.recording.Recording;
-import dev.pleat.tool.Refusal;
-import dev.pleat.model.Reply;
+import dev.pleat.eval.strategy.Conversation;
 import dev.pleat.eval.strategy.Setup;
 import dev.pleat.eval.strategy.Strategy;
-import dev.pleat.eval.measure.Tokenizer;
-import dev.pleat.tool.Tool;
-import io.smallrye.mutiny.Uni;
+import dev.pleat.model.Chunk;
+import dev.pleat.model.Model;
+import dev.pleat.model.ModelFailure;
+import dev.pleat.model.Prompt;
+import dev.pleat.model.Reply;
 import dev.pleat.model.Usage;
-import dev.pleat.async.Worker;
+import dev.pleat.text.Bundled;
+import dev.pleat.tool.Agent;
+import dev.pleat.tool.Budget;
+import dev.pleat.tool.Phase;
+import dev.pleat.tool.Policy;
+import dev.pleat.tool.Refusal;
+import dev.pleat.tool.Tool;
+import io.smallrye.mutiny.Multi;
+import io.smallrye.mutiny.Uni;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+
 /**
  * Plays one recording under one strategy. It is the user and the model: it makes the recorded
  * replies whatever the prompt, and measures each prompt.
@@ -110,7 +111,9 @@ final class Playback implements Model {
               if (next == before) {
                 throw Refusal.invalid("Step " + (next + 1) + " was not reached: " + why);
               }
-              notes.add("The user said \"%s\" after step %d. %s".formatted(Recording.CONTINUE, next, why));
+              notes.add(
+                  "The user said \"%s\" after step %d. %s"
+                      .formatted(Recording.CONTINUE, next, why));
               return say(Recording.CONTINUE, conversation);
             });
   }
@@ -129,7 +132,8 @@ final class Playback implements Model {
     if (!missing.isEmpty()) {
       blind.add(Replayed.BlindStep.of(index + 1, missing));
       readBack += Meter.resent(call.tokens());
-      readBack += missing.stream().map(Copies.Piece::source).distinct().mapToInt(tokenizer::count).sum();
+      readBack +=
+          missing.stream().map(Copies.Piece::source).distinct().mapToInt(tokenizer::count).sum();
     }
     Recording.Step step = steps.get(index);
     tools.expect(step);

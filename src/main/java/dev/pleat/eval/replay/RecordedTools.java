@@ -1,27 +1,26 @@
 package dev.pleat.eval.replay;
 
-import java.util.ArrayList;
-import dev.pleat.tool.Invocation;
-import dev.pleat.json.Json;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pleat.eval.recording.Recording;
+import dev.pleat.json.Json;
+import dev.pleat.model.ToolCall;
+import dev.pleat.model.ToolSpec;
+import dev.pleat.tool.Invocation;
+import dev.pleat.tool.Outcome;
+import dev.pleat.tool.Refusal;
+import dev.pleat.tool.Tool;
+import dev.pleat.tool.Traits;
+import io.smallrye.mutiny.Uni;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pleat.tool.Outcome;
 import java.util.regex.Pattern;
-import dev.pleat.eval.recording.Recording;
-import dev.pleat.tool.Refusal;
-import dev.pleat.tool.Tool;
-import dev.pleat.model.ToolCall;
-import dev.pleat.model.ToolSpec;
-import dev.pleat.tool.Traits;
-import io.smallrye.mutiny.Uni;
-import dev.pleat.model.Message;
+
 /** Tools that give the recorded results of the latest reply's calls. */
 final class RecordedTools {
-  private static final Pattern READS =
-      Pattern.compile("get|list|search|read|calculate|think");
+  private static final Pattern READS = Pattern.compile("get|list|search|read|calculate|think");
 
   private record Due(String tool, JsonNode arguments, String result) {}
 

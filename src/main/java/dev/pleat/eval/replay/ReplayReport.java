@@ -1,10 +1,12 @@
 package dev.pleat.eval.replay;
 
-import java.util.stream.Collectors;
+import static java.util.stream.Collectors.groupingBy;
+
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import static java.util.stream.Collectors.groupingBy;
+import java.util.stream.Collectors;
+
 /**
  * All that a replay of recordings found. As JSON, it is the baseline of a later one.
  *
@@ -13,7 +15,11 @@ import static java.util.stream.Collectors.groupingBy;
  * @param notes what was changed or left out so that a recording could be replayed
  */
 public record ReplayReport(
-    int budget, List<Totals> sets, List<String> problems, List<String> notes, List<Run> recordings) {
+    int budget,
+    List<Totals> sets,
+    List<String> problems,
+    List<String> notes,
+    List<Run> recordings) {
 
   /**
    * One recording under one strategy.

@@ -1,7 +1,8 @@
 package dev.pleat.eval.replay;
 
-import java.util.List;
 import dev.pleat.eval.measure.Meter;
+import java.util.List;
+
 /**
  * How one recording went under one strategy.
  *

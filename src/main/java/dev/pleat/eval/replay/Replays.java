@@ -1,19 +1,20 @@
 package dev.pleat.eval.replay;
 
-import java.util.ArrayList;
-import dev.pleat.tool.Budget;
-import java.util.function.Consumer;
-import java.util.function.Function;
-import java.util.List;
-import io.smallrye.mutiny.Multi;
+import dev.pleat.async.Worker;
+import dev.pleat.eval.measure.Tokenizer;
 import dev.pleat.eval.recording.Recording;
 import dev.pleat.eval.recording.RecordingFile;
-import dev.pleat.tool.Refusal;
 import dev.pleat.eval.strategy.Strategies;
 import dev.pleat.eval.strategy.Strategy;
-import dev.pleat.eval.measure.Tokenizer;
+import dev.pleat.tool.Budget;
+import dev.pleat.tool.Refusal;
+import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
-import dev.pleat.async.Worker;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
 /** Replays files of recordings under several strategies, one recording at a time. */
 public final class Replays {
   private final List<Strategy> strategies;
@@ -53,7 +54,9 @@ public final class Replays {
         entry.place(), Worker.start(() -> replay(set, entry.place(), entry.recording().get())));
   }
 
-  /** The full history goes first, even if it was not asked for: each cost is a share of its cost. */
+  /**
+   * The full history goes first, even if it was not asked for: each cost is a share of its cost.
+   */
   private Uni<Void> replay(String set, String place, Recording recording) {
     recording.notes().forEach(note -> notes.add(place + ": " + note));
     Copies copies = new Copies(recording);
@@ -68,7 +71,7 @@ public final class Replays {
                     strategy -> {
                       String where = place + ", under " + strategy.name();
                       Uni<Replayed> replay =
-                          strategy.equals(Strategies.FULL)
+                          strategy.name().equals(Strategies.FULL.name())
                               ? Uni.createFrom().item(full)
                               : play.apply(strategy);
                       long fullCost = full.figures().cost();
@@ -79,7 +82,12 @@ public final class Replays {
                                 done.notes().forEach(note -> notes.add(where + ": " + note));
                                 runs.add(
                                     new ReplayReport.Run(
-                                        set, recording.name(), place, strategy.name(), fullCost, done));
+                                        set,
+                                        recording.name(),
+                                        place,
+                                        strategy.name(),
+                                        fullCost,
+                                        done));
                               }));
                     }));
   }

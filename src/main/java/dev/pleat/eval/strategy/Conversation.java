@@ -1,7 +1,8 @@
 package dev.pleat.eval.strategy;
 
-import java.util.Optional;
 import io.smallrye.mutiny.Uni;
+import java.util.Optional;
+
 /** One conversation with an agent, from the user's side. Whatever needs approval is approved. */
 public interface Conversation {
   /**

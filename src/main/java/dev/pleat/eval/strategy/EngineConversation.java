@@ -1,40 +1,41 @@
 package dev.pleat.eval.strategy;
 
+import static java.util.Objects.requireNonNull;
+
 import com.networknt.schema.JsonSchemaException;
-import dev.pleat.tool.Agents;
-import dev.pleat.model.Chunk;
-import java.util.concurrent.CompletableFuture;
-import dev.pleat.context.Digest;
-import java.time.Duration;
 import dev.pleat.agent.Engine;
-import dev.pleat.thread.Entry;
-import dev.pleat.thread.Event;
-import java.util.HashMap;
-import io.smallrye.mutiny.infrastructure.Infrastructure;
-import dev.pleat.thread.Input;
-import java.time.Instant;
-import dev.pleat.json.Json;
-import com.networknt.schema.JsonSchemaException;
-import java.util.LinkedHashMap;
-import java.util.List;
-import dev.pleat.thread.LoggedToolCall;
-import java.util.Map;
-import dev.pleat.model.Model;
-import io.smallrye.mutiny.Multi;
-import java.util.Optional;
+import dev.pleat.agent.loop.Limits;
 import dev.pleat.agent.loop.PricedModel;
+import dev.pleat.context.Digest;
+import dev.pleat.context.Replies;
+import dev.pleat.context.Tokens;
+import dev.pleat.json.Json;
+import dev.pleat.model.Chunk;
+import dev.pleat.model.Model;
 import dev.pleat.model.Prices;
 import dev.pleat.model.Prompt;
-import dev.pleat.tool.Refusal;
-import dev.pleat.context.Replies;
+import dev.pleat.thread.Entry;
+import dev.pleat.thread.Event;
+import dev.pleat.thread.Input;
+import dev.pleat.thread.LoggedToolCall;
+import dev.pleat.thread.Result;
 import dev.pleat.thread.ThreadInfo;
 import dev.pleat.thread.ThreadStore;
-import dev.pleat.context.Tokens;
-import java.util.UUID;
+import dev.pleat.tool.Agents;
+import dev.pleat.tool.Refusal;
+import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
-import static java.util.Objects.requireNonNull;
-import dev.pleat.agent.loop.Limits;
-import dev.pleat.thread.Result;
+import io.smallrye.mutiny.infrastructure.Infrastructure;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+
 /** A conversation on the engine that serves real threads. */
 final class EngineConversation implements Conversation {
   private static final Limits LIMITS =

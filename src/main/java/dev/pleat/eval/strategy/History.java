@@ -1,15 +1,16 @@
 package dev.pleat.eval.strategy;
 
+import dev.pleat.eval.measure.Tokenizer;
+import dev.pleat.model.Message;
+import dev.pleat.model.Prompt;
+import dev.pleat.model.ToolSpec;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
-import dev.pleat.model.Message;
-import dev.pleat.model.Prompt;
 import java.util.Set;
 import java.util.stream.Stream;
-import dev.pleat.eval.measure.Tokenizer;
-import dev.pleat.model.ToolSpec;
+
 /**
  * The messages of a {@link PlainLoop}. As under Pleat, the first request, the current one and
  * results that the model has not seen never leave.
@@ -104,7 +105,8 @@ final class History {
     for (int index = items.size() - 1; index >= 0; index--) {
       Item item = items.get(index);
       if (item.messages().size() > 1 && ++kept > steps) {
-        items.set(index, new Item(item.turn(), item.messages().stream().map(this::masked).toList()));
+        items.set(
+            index, new Item(item.turn(), item.messages().stream().map(this::masked).toList()));
       }
     }
   }

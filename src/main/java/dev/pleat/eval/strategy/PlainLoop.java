@@ -1,29 +1,31 @@
 package dev.pleat.eval.strategy;
 
-import dev.pleat.tool.Agent;
-import dev.pleat.context.Digest;
-import java.time.Duration;
-import dev.pleat.agent.Engine;
-import io.smallrye.mutiny.infrastructure.Infrastructure;
-import dev.pleat.tool.Invocation;
-import dev.pleat.json.Json;
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
+import dev.pleat.agent.Engine;
+import dev.pleat.async.Worker;
+import dev.pleat.context.Digest;
+import dev.pleat.context.Replies;
+import dev.pleat.json.Json;
 import dev.pleat.model.Message;
 import dev.pleat.model.Model;
 import dev.pleat.model.ModelFailure;
-import io.smallrye.mutiny.Multi;
-import java.util.Optional;
-import dev.pleat.tool.Outcome;
 import dev.pleat.model.Prompt;
-import dev.pleat.context.Replies;
 import dev.pleat.model.Reply;
-import java.util.stream.Stream;
-import dev.pleat.tool.Tool;
 import dev.pleat.model.ToolCall;
+import dev.pleat.tool.Agent;
+import dev.pleat.tool.Invocation;
+import dev.pleat.tool.Outcome;
+import dev.pleat.tool.Tool;
+import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
-import dev.pleat.async.Worker;
-import static java.util.stream.Collectors.joining;
+import io.smallrye.mutiny.infrastructure.Infrastructure;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
 /**
  * The usual agent loop, on which Pleat's rivals run. The model sees every tool and the instructions
  * of every phase at once, and gets each result whole.
@@ -95,7 +97,8 @@ final class PlainLoop implements Conversation {
               if (failure.kind() != ModelFailure.Kind.TEMPORARY || attempt == MODEL_ATTEMPTS) {
                 return Uni.createFrom().failure(failure);
               }
-              Duration wait = failure.retryAfter().orElse(RETRY_DELAY.multipliedBy(1L << (attempt - 1)));
+              Duration wait =
+                  failure.retryAfter().orElse(RETRY_DELAY.multipliedBy(1L << (attempt - 1)));
               return Uni.createFrom()
                   .voidItem()
                   .onItem()

@@ -1,16 +1,18 @@
 package dev.pleat.eval.strategy;
 
-import dev.pleat.text.Bundled;
-import dev.pleat.text.Excerpt;
-import java.util.stream.IntStream;
-import java.util.List;
+import static java.util.stream.Collectors.joining;
+
 import dev.pleat.model.Message;
 import dev.pleat.model.ModelFailure;
 import dev.pleat.model.Prompt;
-import java.util.stream.Stream;
 import dev.pleat.model.ToolCall;
+import dev.pleat.text.Bundled;
+import dev.pleat.text.Excerpt;
 import io.smallrye.mutiny.Uni;
-import static java.util.stream.Collectors.joining;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
 /** Past the window, a model's prose replaces the oldest items, down to half of the window. */
 record ProseSummary(Setup setup, int window) implements PlainLoop.Rule {
   private static final String INSTRUCTIONS = Bundled.text("eval/prose-summary.md").strip();

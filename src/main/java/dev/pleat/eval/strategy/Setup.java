@@ -1,9 +1,10 @@
 package dev.pleat.eval.strategy;
 
+import dev.pleat.model.Model;
 import dev.pleat.tool.Agent;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import dev.pleat.model.Model;
+
 /**
  * What a strategy is given for one conversation.
  *

@@ -1,10 +1,11 @@
 package dev.pleat.eval.strategy;
 
-import java.util.function.Function;
-import java.util.List;
-import java.util.stream.Stream;
 import dev.pleat.thread.ThreadStore;
 import io.smallrye.mutiny.Uni;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
 /** The strategies that are built in. */
 public final class Strategies {
   public static final List<String> NAMES = List.of("full", "trim", "summary", "mask", "pleat");

@@ -1,6 +1,7 @@
 package dev.pleat.eval.strategy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+
 /**
  * A tool call that has its result.
  *

@@ -1,4 +1,6 @@
-/** The ways of handling context that an evaluation compares, each behind the port {@code Strategy}. */
+/**
+ * The ways of handling context that an evaluation compares, each behind the port {@code Strategy}.
+ */
 @NullMarked
 package dev.pleat.eval.strategy;
 

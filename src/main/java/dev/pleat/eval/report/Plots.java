@@ -1,4 +1,4 @@
-package dev.pleat.eval;
+package dev.pleat.eval.report;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -38,9 +38,13 @@ public final class Plots {
             "bars", bars,
             "sizes", Report.SIZES.stream().map(size -> success(size, report)).toList(),
             "scenarios", byScenario.values().stream().map(Plots::scenario).toList());
+    return render("eval/report.html", values);
+  }
+
+  static String render(String template, Map<String, Object> values) {
     return new TemplateParser.Builder()
         .build()
-        .parse(Bundled.text("eval/report.html"))
+        .parse(Bundled.text(template))
         .render(new HashMap<>(values));
   }
 
@@ -68,8 +72,8 @@ public final class Plots {
     return Map.of("title", size, "rows", rows);
   }
 
-  private static Map<String, Object> bar(Strategy strategy, long value, long most, String label) {
-    return Map.of("strategy", strategy.label(), "percent", value * 100 / most, "label", label);
+  private static Map<String, Object> bar(String strategy, long value, long most, String label) {
+    return Map.of("strategy", strategy, "percent", value * 100 / most, "label", label);
   }
 
   private static Map<String, Object> scenario(List<Score> runs) {
@@ -86,16 +90,14 @@ public final class Plots {
                     run ->
                         Map.of(
                             "strategy",
-                            run.strategy().label(),
+                            run.strategy(),
                             "points",
                             points(run.prompts(), calls, peak)))
                 .toList(),
         "table", Table.runs(runs),
         "faults",
             runs.stream()
-                .flatMap(
-                    run ->
-                        run.faults().stream().map(fault -> run.strategy().label() + ": " + fault))
+                .flatMap(run -> run.faults().stream().map(fault -> run.strategy() + ": " + fault))
                 .toList());
   }
 

@@ -1,7 +1,9 @@
-package dev.pleat.eval;
+package dev.pleat.eval.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pleat.eval.report.Report;
+import dev.pleat.eval.report.Score;
 import dev.pleat.tool.Budget;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
@@ -13,7 +15,7 @@ class ShippedScenariosTest {
 
   @BeforeAll
   static void run() {
-    report = Runs.onStandIn(SHIPPED, Strategy.FULL, Strategy.PLEAT);
+    report = Runs.onStandIn(SHIPPED, "full", "pleat");
   }
 
   @Test
@@ -46,7 +48,7 @@ class ShippedScenariosTest {
   @Test
   void trimmingLosesAnEarlyRuleAndTheTaskWithItWhileASummaryKeepsIt() {
     List<Score> runs =
-        Runs.onStandIn(List.of(Runs.shipped("early-rule")), Strategy.TRIM, Strategy.SUMMARY).runs();
+        Runs.onStandIn(List.of(Runs.shipped("early-rule")), "trim", "summary").runs();
 
     assertThat(runs.get(0).retention()).isLessThan(1.0);
     assertThat(runs.get(0).faults()).containsExactly("The final state of send_replacement is []");
@@ -56,7 +58,7 @@ class ShippedScenariosTest {
 
   @Test
   void maskingHasToReadAnOldResultAgain() {
-    Score masked = Runs.onStandIn(List.of(Runs.shipped("old-lookup")), Strategy.MASK).runs().get(0);
+    Score masked = Runs.onStandIn(List.of(Runs.shipped("old-lookup")), "mask").runs().get(0);
 
     assertThat(masked.success()).isTrue();
     assertThat(masked.redundantCalls()).isEqualTo(1);
@@ -70,7 +72,7 @@ class ShippedScenariosTest {
             .replace("Handle alert AL-902", "Handle it");
     Scenario scenario = Scenarios.parse("forgetful.yaml", forgetful);
 
-    assertThat(Runs.onStandIn(List.of(scenario), Strategy.FULL, Strategy.PLEAT).runs())
+    assertThat(Runs.onStandIn(List.of(scenario), "full", "pleat").runs())
         .extracting(Score::success)
         .containsExactly(true, false);
   }

@@ -1,4 +1,4 @@
-package dev.pleat.eval;
+package dev.pleat.eval.report;
 
 import dev.pleat.text.Bundled;
 import java.math.BigDecimal;
@@ -31,10 +31,10 @@ public record Report(
    * One strategy over all the scenarios.
    *
    * @param retention the mean over the scenarios that have rules
-   * @param tokens sums, but for the highest peak and the mean at completion
+   * @param tokens sums, except that the peak is the highest and the size at completion is the mean
    */
   public record Totals(
-      Strategy strategy,
+      String strategy,
       Rate success,
       @Nullable Double retention,
       long redundantCalls,
@@ -44,7 +44,7 @@ public record Report(
       long millis,
       Map<String, Rate> successBySize) {}
 
-  static Report of(String model, boolean standIn, List<Score> runs) {
+  public static Report of(String model, boolean standIn, List<Score> runs) {
     List<Totals> totals =
         runs.stream()
             .map(Score::strategy)
@@ -52,7 +52,8 @@ public record Report(
             .map(
                 strategy ->
                     totals(
-                        strategy, runs.stream().filter(run -> run.strategy() == strategy).toList()))
+                        strategy,
+                        runs.stream().filter(run -> run.strategy().equals(strategy)).toList()))
             .toList();
     String note =
         standIn
@@ -63,7 +64,7 @@ public record Report(
     return new Report(model, standIn, note, totals, runs);
   }
 
-  private static Totals totals(Strategy strategy, List<Score> runs) {
+  private static Totals totals(String strategy, List<Score> runs) {
     Score.Use tokens =
         new Score.Use(
             sum(runs, run -> run.tokens().total()),

@@ -1,4 +1,4 @@
-package dev.pleat.eval;
+package dev.pleat.eval.scenario;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.HashMap;
@@ -37,16 +37,16 @@ final class Shape {
   static boolean pairs(List<JsonNode> patterns, List<JsonNode> rows) {
     Map<Integer, JsonNode> taken = new HashMap<>();
     return patterns.size() == rows.size()
-        && patterns.stream().allMatch(pattern -> seat(pattern, rows, taken, new HashSet<>()));
+        && patterns.stream().allMatch(pattern -> assign(pattern, rows, taken, new HashSet<>()));
   }
 
   /** Finds a row for a pattern, moving looser patterns to other rows if need be. */
-  private static boolean seat(
+  private static boolean assign(
       JsonNode pattern, List<JsonNode> rows, Map<Integer, JsonNode> taken, Set<Integer> tried) {
     for (int row = 0; row < rows.size(); row++) {
       if (fits(pattern, rows.get(row)) && tried.add(row)) {
         JsonNode holder = taken.get(row);
-        if (holder == null || seat(holder, rows, taken, tried)) {
+        if (holder == null || assign(holder, rows, taken, tried)) {
           taken.put(row, pattern);
           return true;
         }

@@ -1,6 +1,8 @@
-package dev.pleat.eval;
+package dev.pleat.eval.scenario;
 
 import dev.pleat.agent.loop.PricedModel;
+import dev.pleat.eval.report.Report;
+import dev.pleat.eval.strategy.Strategies;
 import dev.pleat.model.Model;
 import dev.pleat.model.Prices;
 import dev.pleat.testing.Stores;
@@ -25,18 +27,18 @@ final class Runs {
     return Bundled.text("scenarios/" + name + ".yaml");
   }
 
-  static Report onStandIn(List<Scenario> scenarios, Strategy... strategies) {
-    return Evaluation.onStandIn(STORE)
-        .run(scenarios, List.of(strategies), score -> {})
+  static Report onStandIn(List<Scenario> scenarios, String... strategies) {
+    return Evaluation.onStandIn()
+        .run(scenarios, Strategies.named(List.of(strategies), STORE), score -> {})
         .await()
         .atMost(Duration.ofMinutes(3));
   }
 
-  static Report on(Model model, Scenario scenario, Strategy strategy) {
+  static Report on(Model model, Scenario scenario, String strategy) {
     PricedModel priced =
         new PricedModel(model, new Prices(BigDecimal.ONE, null, null, BigDecimal.TEN));
     return TestEngine.await(
-        Evaluation.on(STORE, priced, priced)
-            .run(List.of(scenario), List.of(strategy), score -> {}));
+        Evaluation.on(priced, priced)
+            .run(List.of(scenario), Strategies.named(List.of(strategy), STORE), score -> {}));
   }
 }

@@ -1,7 +1,6 @@
-package dev.pleat.eval;
+package dev.pleat.eval.scenario;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -22,7 +21,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** An agent as a scenario carries it: all that shapes a prompt, and no way to reach anything. */
+/** A scenario's agent: its instructions, phases and tool schemas, without addresses or keys. */
 record Definition(
     String id,
     String instructions,
@@ -164,7 +163,7 @@ record Definition(
 
   List<Phase> stages() {
     if (phases.isEmpty()) {
-      return List.of(everything());
+      return List.of(new Phase(Agent.ONLY_PHASE, "", "", List.copyOf(tools.keySet()), List.of()));
     }
     List<Phase> stages = new ArrayList<>();
     phases.forEach(
@@ -177,15 +176,5 @@ record Definition(
                     stage.tools(),
                     stage.requires())));
     return stages;
-  }
-
-  /** One phase, with every tool and the instructions of every phase. */
-  Phase everything() {
-    String all =
-        phases.entrySet().stream()
-            .filter(phase -> phase.getValue().instructions() != null)
-            .map(phase -> "# " + phase.getKey() + "\n" + phase.getValue().instructions())
-            .collect(joining("\n\n"));
-    return new Phase(Agent.ONLY_PHASE, "", all, List.copyOf(tools.keySet()), List.of());
   }
 }

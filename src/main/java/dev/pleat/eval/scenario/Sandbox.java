@@ -1,12 +1,16 @@
-package dev.pleat.eval;
+package dev.pleat.eval.scenario;
+
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pleat.json.Json;
 import dev.pleat.model.ToolSpec;
 import dev.pleat.thread.Pointer;
+import dev.pleat.tool.Agent;
 import dev.pleat.tool.Invocation;
 import dev.pleat.tool.Outcome;
+import dev.pleat.tool.Phase;
 import dev.pleat.tool.Resources;
 import dev.pleat.tool.Tool;
 import dev.pleat.tool.Traits;
@@ -22,7 +26,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** One run's tools. They answer from the recording, and change nothing but this object. */
@@ -49,8 +52,24 @@ final class Sandbox {
     }
   }
 
-  /** The scenario's tools, with their traits as a strategy wants them. */
-  Map<String, Tool> tools(UnaryOperator<Traits> traits) {
+  /** The scenario's agent, with tools and resources that answer from here. */
+  Agent agent() {
+    Definition definition = scenario.agent();
+    List<Phase> phases = definition.stages();
+    return new Agent(
+        definition.id(),
+        "",
+        definition.instructions(),
+        requireNonNullElse(definition.start(), phases.get(0).name()),
+        phases,
+        tools(),
+        List.of(),
+        List.of(),
+        resources(),
+        definition.policy());
+  }
+
+  private Map<String, Tool> tools() {
     Map<String, Tool> tools = new LinkedHashMap<>();
     scenario
         .agent()
@@ -61,13 +80,13 @@ final class Sandbox {
                     name,
                     new Replayed(
                         new ToolSpec(name, tool.description(), tool.parameters()),
-                        traits.apply(tool.traits()),
+                        tool.traits(),
                         arguments -> call(name, tool, arguments))));
     return tools;
   }
 
   /** A resource reads as the latest result that pointed to it. */
-  Optional<Resources> resources() {
+  private Optional<Resources> resources() {
     return scenario.calls().allMatch(call -> call.pointers().isEmpty())
         ? Optional.empty()
         : Optional.of(id -> Uni.createFrom().item(() -> resource(id)));
@@ -118,7 +137,10 @@ final class Sandbox {
     return outcome;
   }
 
-  /** This turn's recordings in their order; then the latest so far; then the first to come. */
+  /**
+   * Finds a recorded call. It prefers one of this turn that has not been used yet, then the latest
+   * one up to this turn, and then the first one of a later turn.
+   */
   private Optional<Scenario.Call> recorded(Predicate<Scenario.Call> wanted) {
     List<Scenario.Turn> turns = scenario.turns();
     Stream<Scenario.Call> soFar =

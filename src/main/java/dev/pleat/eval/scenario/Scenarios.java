@@ -1,4 +1,4 @@
-package dev.pleat.eval;
+package dev.pleat.eval.scenario;
 
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;

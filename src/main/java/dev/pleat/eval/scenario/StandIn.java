@@ -1,4 +1,4 @@
-package dev.pleat.eval;
+package dev.pleat.eval.scenario;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -114,7 +114,9 @@ final class StandIn implements Model {
         : calling(id, Move.REREAD, again);
   }
 
-  /** The turn of the latest message; among equal messages, the one with the same one before it. */
+  /**
+   * Finds the current turn by the latest user message. Earlier messages decide between equal ones.
+   */
   private int turnOf(Prompt prompt) {
     List<String> said =
         prompt.messages().stream()
@@ -169,7 +171,9 @@ final class StandIn implements Model {
         : Optional.empty();
   }
 
-  /** With no call in sight, the mission log says how often this turn has entered this phase. */
+  /**
+   * Finds the step after a fold has removed the calls, by counting the handoffs in the mission log.
+   */
   private static int afterFold(Prompt prompt, List<List<Scenario.Call>> steps) {
     String phase =
         PHASE
@@ -230,7 +234,9 @@ final class StandIn implements Model {
     return Stream.concat(Trace.texts(prompt), arguments).anyMatch(text -> text.contains(fact));
   }
 
-  /** It searches with the request's own ids, or else its words: never with what it is after. */
+  /**
+   * The query for recall: the request's ids, or else its words. It never holds the missing fact.
+   */
   private static String cue(String request) {
     String ids = Facts.in(request).collect(joining(" "));
     return ids.isEmpty() ? request : ids;

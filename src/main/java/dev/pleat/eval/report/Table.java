@@ -1,4 +1,4 @@
-package dev.pleat.eval;
+package dev.pleat.eval.report;
 
 import static java.util.stream.Collectors.joining;
 
@@ -110,8 +110,8 @@ public final class Table {
         String.format(Locale.ROOT, "%.1f", millis / 1000.0));
   }
 
-  private static List<String> row(Strategy strategy, Stream<String> cells) {
-    return Stream.concat(Stream.of(strategy.label()), cells).toList();
+  private static List<String> row(String strategy, Stream<String> cells) {
+    return Stream.concat(Stream.of(strategy), cells).toList();
   }
 
   private static List<List<String>> table(List<String> head, Stream<List<String>> rows) {
@@ -120,7 +120,7 @@ public final class Table {
         .toList();
   }
 
-  private static String aligned(List<List<String>> rows) {
+  static String aligned(List<List<String>> rows) {
     String format =
         IntStream.range(0, rows.get(0).size())
             .mapToObj(

@@ -1,4 +1,4 @@
-package dev.pleat.eval;
+package dev.pleat.eval.report;
 
 import java.math.BigDecimal;
 import java.util.List;
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Score(
     String scenario,
-    Strategy strategy,
+    String strategy,
     int size,
     boolean success,
     List<String> faults,

@@ -1,12 +1,16 @@
-package dev.pleat.eval;
+package dev.pleat.eval.report;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pleat.eval.replay.Figures;
+import dev.pleat.eval.replay.ReplayReport;
 import dev.pleat.tool.Refusal;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,22 +32,61 @@ public final class Regressions {
               + now.model()
               + ", so they cannot be compared.");
     }
-    Map<String, Score> before = new HashMap<>();
-    baseline.runs().forEach(run -> before.put(label(run), run));
-    List<Score> shared = now.runs().stream().filter(run -> before.containsKey(label(run))).toList();
+    return compare(
+        baseline.runs(),
+        now.runs(),
+        Regressions::label,
+        (old, run) -> worse(old, run, 1 + tolerance / 100),
+        "scenarios");
+  }
+
+  /** The same for the sets of two replays. */
+  public static List<String> between(ReplayReport baseline, ReplayReport now, double tolerance) {
+    return compare(
+        baseline.sets(),
+        now.sets(),
+        totals -> totals.set() + " under " + totals.strategy(),
+        (old, totals) -> worse(old.figures(), totals.figures(), 1 + tolerance / 100),
+        "sets");
+  }
+
+  private static <T> List<String> compare(
+      List<T> baseline,
+      List<T> now,
+      Function<T, String> label,
+      BiFunction<T, T, Stream<String>> worse,
+      String what) {
+    Map<String, T> before = new HashMap<>();
+    baseline.forEach(run -> before.put(label.apply(run), run));
+    List<T> shared = now.stream().filter(run -> before.containsKey(label.apply(run))).toList();
     if (shared.isEmpty()) {
-      throw Refusal.invalid("The baseline has none of these scenarios under these strategies.");
+      throw Refusal.invalid("The baseline has none of these " + what + " under these strategies.");
     }
     return shared.stream()
         .flatMap(
             run ->
-                worse(requireNonNull(before.get(label(run))), run, 1 + tolerance / 100)
-                    .map(what -> label(run) + ": " + what))
+                worse
+                    .apply(requireNonNull(before.get(label.apply(run))), run)
+                    .map(change -> label.apply(run) + ": " + change))
         .toList();
   }
 
+  private static Stream<String> worse(Figures old, Figures now, double room) {
+    if (old.steps() != now.steps()) {
+      return Stream.of(
+          "it has %d steps, and the baseline %d, so they are not the same recordings"
+              .formatted(now.steps(), old.steps()));
+    }
+    return Stream.of(
+            grew("blind steps", old.blind(), now.blind(), 1),
+            grew("results cut on arrival", old.cut(), now.cut(), 1),
+            grew("cache-adjusted tokens", old.cost(), now.cost(), room),
+            grew("peak tokens", old.peak(), now.peak(), room))
+        .flatMap(Optional::stream);
+  }
+
   private static String label(Score run) {
-    return run.scenario() + " under " + run.strategy().label();
+    return run.scenario() + " under " + run.strategy();
   }
 
   private static Stream<String> worse(Score old, Score run, double room) {

@@ -1,4 +1,4 @@
-package dev.pleat.eval;
+package dev.pleat.eval.scenario;
 
 import static java.util.Objects.requireNonNull;
 
@@ -28,7 +28,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a thread into a scenario, whose first rubric asks for what the thread did. */
+/** Turns a thread into a scenario, with a rubric that expects the same calls and answers. */
 public final class Recorder {
   /** An argument longer than this is prose, which a model will not write the same way twice. */
   private static final int LONGEST_EXACT = 80;

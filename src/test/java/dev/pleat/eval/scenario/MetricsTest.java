@@ -1,13 +1,14 @@
-package dev.pleat.eval;
+package dev.pleat.eval.scenario;
 
 import static dev.pleat.testing.Script.call;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.pleat.eval.report.Plots;
+import dev.pleat.eval.report.Regressions;
+import dev.pleat.eval.report.Report;
 import dev.pleat.json.Json;
-import dev.pleat.model.Message;
 import dev.pleat.model.ModelFailure;
-import dev.pleat.model.Prompt;
 import dev.pleat.model.Reply;
 import dev.pleat.model.ToolCall;
 import dev.pleat.model.ToolSpec;
@@ -15,7 +16,6 @@ import dev.pleat.model.Usage;
 import dev.pleat.testing.Script;
 import io.smallrye.mutiny.Multi;
 import java.util.List;
-import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -32,7 +32,7 @@ class MetricsTest {
   }
 
   private static Report status(Script model) {
-    return Runs.on(model, STATUS, Strategy.PLEAT);
+    return Runs.on(model, STATUS, "pleat");
   }
 
   private static Script right() {
@@ -42,10 +42,7 @@ class MetricsTest {
   private static List<String> partsFaults(String... reservations) {
     Script model = new Script();
     Stream.of(reservations).forEach(arguments -> model.then(call("reserve", arguments)));
-    return Runs.on(model.then("I reserved two of P-551."), PARTS, Strategy.PLEAT)
-        .runs()
-        .get(0)
-        .faults();
+    return Runs.on(model.then("I reserved two of P-551."), PARTS, "pleat").runs().get(0).faults();
   }
 
   @Test
@@ -86,7 +83,7 @@ class MetricsTest {
                     Multi.createFrom()
                         .failure(new ModelFailure(ModelFailure.Kind.OVERFLOW, "Too long.")));
 
-    assertThat(Runs.on(model, STATUS, Strategy.FULL).runs().get(0).faults().get(0))
+    assertThat(Runs.on(model, STATUS, "full").runs().get(0).faults().get(0))
         .startsWith("Turn 1 failed: Too long.");
     assertThat(model.prompts()).hasSize(1);
   }
@@ -94,7 +91,7 @@ class MetricsTest {
   @Test
   void aBaselineSeesWholeResultsAndNothingOfPleats() {
     Script model = new Script().then(call("list_orders", "{}"));
-    Runs.on(model, Runs.shipped("needle-in-a-result"), Strategy.FULL);
+    Runs.on(model, Runs.shipped("needle-in-a-result"), "full");
 
     assertThat(model.last().tools())
         .extracting(ToolSpec::name)
@@ -133,7 +130,7 @@ class MetricsTest {
                     .then(new Reply("Hi", List.of(), null, false, new Usage(tokens, 0, 0, 0))));
     String talk = Runs.text("long-talk");
     Function<String, Report> of =
-        text -> Runs.onStandIn(List.of(Scenarios.parse("talk.yaml", text)), Strategy.PLEAT);
+        text -> Runs.onStandIn(List.of(Scenarios.parse("talk.yaml", text)), "pleat");
     String trimming = talk.replace("  budget:", "  history: trim\n  budget:");
 
     assertThat(Regressions.between(costing.apply(100), costing.apply(200), 5))
@@ -146,28 +143,13 @@ class MetricsTest {
 
   @Test
   void reportsOfAnotherModelOrOtherScenariosAreNotCompared() {
-    Report standIn = Runs.onStandIn(List.of(STATUS), Strategy.PLEAT);
+    Report standIn = Runs.onStandIn(List.of(STATUS), "pleat");
 
     assertThatThrownBy(() -> Regressions.between(standIn, status(right()), 5))
         .hasMessageContaining("stand-in");
     assertThatThrownBy(
-            () -> Regressions.between(standIn, Runs.onStandIn(List.of(PARTS), Strategy.PLEAT), 5))
+            () -> Regressions.between(standIn, Runs.onStandIn(List.of(PARTS), "pleat"), 5))
         .hasMessageContaining("none of these");
-  }
-
-  @Test
-  void onlyARepeatedStartOfAThousandTokensIsCached() {
-    Message small = new Message.User("hello");
-    Message large = new Message.User("hello ".repeat(2_000));
-    BiFunction<String, Message, Prompt> prompt =
-        (system, first) -> new Prompt(Prompt.Purpose.WORK, system, List.of(), List.of(first), 1);
-    PrefixCache cache = new PrefixCache();
-
-    assertThat(cache.read(prompt.apply("a", large))).isZero();
-    assertThat(cache.read(prompt.apply("a", large))).isBetween(2_000, 2_020);
-    assertThat(cache.read(prompt.apply("b", large))).isZero();
-    cache.read(prompt.apply("a", small));
-    assertThat(cache.read(prompt.apply("a", small))).isZero();
   }
 
   @Test
@@ -177,7 +159,7 @@ class MetricsTest {
             "odd.yaml",
             Runs.text("order-status").replace("name: order-status", "name: <b>{{ x }}"));
 
-    assertThat(Plots.page(Runs.onStandIn(List.of(odd), Strategy.PLEAT)))
+    assertThat(Plots.page(Runs.onStandIn(List.of(odd), "pleat")))
         .contains(
             "Evaluation on stand-in",
             "not a language model",

@@ -1,4 +1,4 @@
-package dev.pleat.eval;
+package dev.pleat.eval.scenario;
 
 import java.util.regex.Pattern;
 import java.util.stream.Stream;

@@ -1,4 +1,4 @@
-package dev.pleat.eval;
+package dev.pleat.eval.scenario;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pleat.json.Json;
@@ -45,7 +45,10 @@ record Rubric(
 
   record Answer(int turn, List<String> contains) {}
 
-  /** Words of the user's that hold from the turn that says them, to the end or until a turn. */
+  /**
+   * A rule in the user's words. It holds from the turn that says it until turn {@code until}, if
+   * any.
+   */
   record Rule(String quote, @Nullable Integer until) {}
 
   /** What a run got wrong; nothing if it succeeded. */
