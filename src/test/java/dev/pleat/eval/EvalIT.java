@@ -93,6 +93,29 @@ class EvalIT {
   }
 
   @Test
+  void aFolderOfLogsIsReplayedAndALineThatCannotBeFailsTheRunByName() throws IOException {
+    Path logs = Files.createDirectory(folder.resolve("logs"));
+    String talk =
+        """
+        {"messages": [{"role": "user", "content": "Hi"}, {"role": "assistant", "content": "Hello"}]}
+        """;
+    Path file = Files.writeString(logs.resolve("talks.jsonl"), talk);
+
+    PleatServer first = eval(logs.toString());
+    assertThat(first.exitCode()).as(first::log).isZero();
+    assertThat(first.log()).containsPattern("full +1.00x +0 of 0").containsPattern("pleat +\\d");
+
+    Files.writeString(file, talk.replace("Hi", "Hi ".repeat(50)) + "{\"messages\": 3}\n");
+    PleatServer second =
+        eval(logs.toString(), "--baseline", folder.resolve("report.json").toString());
+    assertThat(second.exitCode()).isOne();
+    assertThat(second.log())
+        .contains(
+            "talks.jsonl:2: It has no list of messages.",
+            "Regression in talks under full: cache-adjusted tokens rose");
+  }
+
+  @Test
   void anUnknownScenarioIsRefusedWithTheNamesOfThoseShipped() {
     PleatServer run = eval("no-such");
 

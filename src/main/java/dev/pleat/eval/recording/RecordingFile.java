@@ -118,7 +118,7 @@ public record RecordingFile(Path path) {
 
   private Entry ofLine(int line, String bytes) {
     if (UTF_16.matcher(bytes).lookingAt()) {
-      throw Refusal.invalid("It is UTF-16. Save it as UTF-8");
+      throw Refusal.invalid("The file is UTF-16. Save it as UTF-8.");
     }
     try {
       return entry(line, Json.MAPPER.readTree(bytes.getBytes(ISO_8859_1)));
@@ -162,6 +162,9 @@ public record RecordingFile(Path path) {
   }
 
   private Entry unreadable(Throwable failure, int line) {
+    if (failure instanceof Refusal ofTheFile) {
+      return refused(1, ofTheFile.getMessage());
+    }
     if (failure instanceof JsonProcessingException json) {
       return refused(line, "It is not valid JSON: " + Excerpt.of(json.getOriginalMessage(), 200));
     }
