@@ -5,6 +5,7 @@ import { context } from "./context.js";
 import { edge } from "./edge.js";
 import { imports } from "./imports.js";
 import { preview } from "./preview.js";
+import { RECORDINGS, recordings } from "./recordings.js";
 import { sockets } from "./sockets.js";
 import { streaming } from "./streaming.js";
 import { turns } from "./turns.js";
@@ -17,6 +18,7 @@ const retail = values.retail ?? "";
 
 /** @type {Record<string, () => Promise<object[]>>} */
 const BENCHMARKS = {
+  recordings,
   context: () => context(retail),
   sockets,
   imports: () => imports(retail),
@@ -34,6 +36,10 @@ if (!chosen.every((name) => Object.hasOwn(BENCHMARKS, name))) {
 }
 if ((chosen.includes("context") || chosen.includes("imports")) && !existsSync(retail)) {
   console.error("context and imports need --retail FILE: the Online Retail data set, as a .csv.gz file.");
+  process.exit(2);
+}
+if (chosen.includes("recordings") && !existsSync(RECORDINGS)) {
+  console.error(`recordings needs the folder ${RECORDINGS}. Set PLEAT_TEST_DATA to the folder that holds it.`);
   process.exit(2);
 }
 

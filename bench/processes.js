@@ -27,30 +27,48 @@ export const scratch = () => mkdtempSync(join(ROOT, "run-"));
 /** @param {string} path */
 export const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 
+export const JAR = here("../target/quarkus-app/quarkus-run.jar");
+
 /** @param {import("node:net").Server} server */
 export async function listen(server) {
   await once(server.listen({ port: 0, host: "127.0.0.1", backlog: 2048 }), "listening");
   return /** @type {import("node:net").AddressInfo} */ (server.address()).port;
 }
 
-/**
- * Runs a program with only the given settings in its environment, and waits until it listens.
- * @param {(port: number) => string[]} command
- * @param {Record<string, string>} settings
- * @returns {Promise<Program>}
- */
-export async function start(command, settings = {}, folder = scratch()) {
+export async function freePort() {
   const probe = createServer();
   const port = await listen(probe);
   await once(probe.close(), "close");
-  const [program, ...rest] = command(port);
+  return port;
+}
+
+/**
+ * Runs a program with only the given settings in its environment.
+ * @param {string[]} command
+ * @param {Record<string, string>} settings
+ * @param {number | "inherit"} log where its standard error goes
+ */
+export function launch([program, ...rest], settings, folder = scratch(), log = "inherit") {
   const env = { PATH: process.env.PATH, LANG: "C.UTF-8", ...settings };
-  const child = spawn(program, rest, { cwd: folder, env, stdio: ["ignore", "ignore", "inherit"] });
-  const exited = once(child, "exit");
+  const child = spawn(program, rest, { cwd: folder, env, stdio: ["ignore", "ignore", log] });
   children.push(child);
+  return child;
+}
+
+/**
+ * Launches a server, and waits until it listens.
+ * @param {(port: number) => string[]} command
+ * @param {Record<string, string>} settings
+ * @param {number | "inherit"} log
+ * @returns {Promise<Program>}
+ */
+export async function start(command, settings = {}, folder = scratch(), log = "inherit") {
+  const port = await freePort();
+  const child = launch(command(port), settings, folder, log);
+  const exited = once(child, "exit");
   for (let listening = false; !listening; await sleep(5)) {
     if (child.exitCode !== null) {
-      throw new Error(`${program} did not start`);
+      throw new Error(`${child.spawnfile} did not start`);
     }
     const socket = connect(port, "127.0.0.1");
     listening = await once(socket, "connect").then(Boolean, () => false);
@@ -82,8 +100,7 @@ export function startPleat({
     ...(redis && { PLEAT_REDIS_URL: `redis://127.0.0.1:${redis.port}` }),
   };
   const options = [`-Xmx${heap}`, ...(process.env.JAVA_OPTS?.split(" ").filter(Boolean) ?? [])];
-  const jar = here("../target/quarkus-app/quarkus-run.jar");
-  return start((port) => ["java", ...options, `-Dquarkus.http.port=${port}`, "-jar", jar], settings, folder);
+  return start((port) => ["java", ...options, `-Dquarkus.http.port=${port}`, "-jar", JAR], settings, folder);
 }
 
 /**
