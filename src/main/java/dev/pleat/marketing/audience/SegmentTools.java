@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pleat.json.Json;
 import dev.pleat.marketing.prediction.Predictions;
 import dev.pleat.marketing.shop.CompactOutcomes;
+import dev.pleat.marketing.shop.DeclaredArgument;
 import dev.pleat.marketing.shop.Shop;
 import dev.pleat.thread.Page;
 import dev.pleat.tool.Outcome;
@@ -53,7 +54,8 @@ public final class SegmentTools {
   }
 
   public List<Tool> all() {
-    return List.of(
+    return DeclaredArgument.in(
+        "condition",
         TypedTool.of(
             "segment_fields",
             "The fields and operators of conditions, and the countries, tags and events in use.",

@@ -12,6 +12,7 @@ import dev.pleat.marketing.content.Templates;
 import dev.pleat.marketing.journey.Journey;
 import dev.pleat.marketing.journey.Launches;
 import dev.pleat.marketing.journey.Plan;
+import dev.pleat.marketing.shop.DeclaredArgument;
 import dev.pleat.route.Paging;
 import dev.pleat.thread.Page;
 import dev.pleat.tool.Invocation;
@@ -62,7 +63,8 @@ public record CampaignTools(
   }
 
   public List<Tool> all() {
-    return List.of(
+    return DeclaredArgument.in(
+        "journey",
         TypedTool.of(
             "list_campaigns",
             "Lists the campaigns and templates made in Pleat, newest first.",
