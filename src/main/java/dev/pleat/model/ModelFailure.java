@@ -20,19 +20,36 @@ public final class ModelFailure extends RuntimeException {
 
   private final Kind kind;
   private final @Nullable Duration retryAfter;
+  private final int status;
 
   public ModelFailure(Kind kind, String message) {
     this(kind, message, null);
   }
 
   public ModelFailure(Kind kind, String message, @Nullable Duration retryAfter) {
+    this(kind, message, retryAfter, 0);
+  }
+
+  public ModelFailure(Kind kind, String message, @Nullable Duration retryAfter, int status) {
     super(message);
+    this.status = status;
     this.kind = kind;
     this.retryAfter = retryAfter;
   }
 
   public Kind kind() {
     return kind;
+  }
+
+  /** The HTTP status that the provider gave or implied, or 0 if there was none. */
+  public int status() {
+    return status;
+  }
+
+  /** Whether the provider is up but has no capacity for now, which is worth a long wait. */
+  public boolean busy() {
+    return kind == Kind.TEMPORARY
+        && (retryAfter != null || status == 429 || status == 503 || status == 529);
   }
 
   /** How long the provider asked us to wait. */

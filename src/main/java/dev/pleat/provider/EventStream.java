@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a body of server-sent events, each holding JSON, wherever its bytes happen to be split. */
@@ -20,7 +19,10 @@ public final class EventStream {
   static final int MAX_BYTES = 64 << 20;
 
   private static final String DONE = "[DONE]";
-  private static final String END = "";
+
+  /** Marks the end of the stream. No other empty text is passed on. */
+  private static final Chunk END = new Chunk.Text("");
+
   private static final Pattern IGNORED_FIELD = Pattern.compile("(event|id|retry)?:");
 
   private final Endpoint endpoint;
@@ -37,38 +39,47 @@ public final class EventStream {
     this.reader = reader;
   }
 
-  /** The text of a reply and then the reply, or else a {@link ModelFailure}. */
+  /** The pieces of a reply and then the reply, or else a {@link ModelFailure}. */
   public static Multi<Chunk> read(Multi<byte[]> body, ReplyReader reader, Endpoint endpoint) {
     EventStream stream = new EventStream(endpoint, reader);
     return body.onItem()
-        .transformToIterable(bytes -> stream.text(stream.feed(bytes)))
+        .transformToIterable(bytes -> stream.pieces(stream.feed(bytes)))
         .onCompletion()
-        .continueWith(() -> stream.text(stream.end()))
+        .continueWith(() -> stream.pieces(stream.end()))
         .select()
-        .first(text -> !text.equals(END))
-        .<Chunk>map(Chunk.Text::new)
+        .first(piece -> !piece.equals(END))
         .onCompletion()
         .continueWith(() -> List.of(stream.reply()));
   }
 
-  /**
-   * Joins the text of events that arrived together into one piece, which saves work under load.
-   * Adds {@link #END} if one of them ended the stream.
-   */
-  private List<String> text(List<String> events) {
-    StringBuilder text = new StringBuilder();
-    boolean over = false;
-    for (int i = 0; i < events.size() && !over; i++) {
-      over = events.get(i).equals(DONE);
+  /** The pieces in events that arrived together, then {@link #END} if one ended the stream. */
+  private List<Chunk> pieces(List<String> events) {
+    List<Chunk> pieces = new ArrayList<>();
+    for (String event : events) {
       try {
-        text.append(over ? "" : reader.accept(event(events.get(i))));
+        if (!event.equals(DONE)) {
+          reader.accept(event(event), piece -> append(pieces, piece));
+          continue;
+        }
       } catch (ModelFailure reported) {
         failure = reported;
-        over = true;
       }
+      pieces.add(END);
+      break;
     }
-    List<String> pieces = text.isEmpty() ? List.of() : List.of(text.toString());
-    return over ? Stream.concat(pieces.stream(), Stream.of(END)).toList() : pieces;
+    return pieces;
+  }
+
+  /** Drops empty pieces, and joins adjacent text, which saves work for each token under load. */
+  private static void append(List<Chunk> pieces, Chunk piece) {
+    int last = pieces.size() - 1;
+    if (piece instanceof Chunk.Text more
+        && last >= 0
+        && pieces.get(last) instanceof Chunk.Text text) {
+      pieces.set(last, new Chunk.Text(text.text() + more.text()));
+    } else if (!piece.equals(END) && !piece.equals(new Chunk.Reasoning(""))) {
+      pieces.add(piece);
+    }
   }
 
   private Chunk reply() {
@@ -134,7 +145,7 @@ public final class EventStream {
 
   private JsonNode event(String data) {
     JsonNode event = Json.parse(data).orElseThrow(() -> Failures.inStream(endpoint, data));
-    if (Failures.isError(event)) {
+    if (ErrorBody.isError(event)) {
       throw Failures.inStream(endpoint, data);
     }
     return event;
@@ -143,13 +154,14 @@ public final class EventStream {
   private ModelFailure unfinished() {
     String other = otherLines.toString().strip();
     Optional<JsonNode> document = Json.parse(other);
-    if (document.filter(Failures::isError).isPresent()) {
+    if (document.filter(ErrorBody::isError).isPresent()) {
       return Failures.inStream(endpoint, other);
     }
     if (document.isPresent() || other.startsWith("<")) {
       return new ModelFailure(
           ModelFailure.Kind.PERMANENT,
-          endpoint.url() + " answered with a document, not a stream. Check PLEAT_MODEL_URL.");
+          endpoint.url()
+              + " answered with a document, not a stream. Check PLEAT_MODEL_URL, or the named model's _URL.");
     }
     return new ModelFailure(
         ModelFailure.Kind.TEMPORARY, "The model's reply was cut off before it had finished.");

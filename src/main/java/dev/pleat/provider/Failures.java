@@ -1,20 +1,12 @@
 package dev.pleat.provider;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.pleat.json.Json;
 import dev.pleat.model.ModelFailure;
 import dev.pleat.model.ModelFailure.Kind;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.ZonedDateTime;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeParseException;
 import java.util.function.Function;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,40 +26,63 @@ final class Failures {
           "input token count.{0,30} exceeds",
           "reduce the length of the messages",
           "exceeded model token limit",
+          "too large for model",
           "request.too.large");
 
   private static final Pattern NO_CREDIT =
       anyOf("insufficient.(quota|balance|credit)", "credit balance", "billing_", "spend.limit");
 
+  /**
+   * Gemini asks for a wait of some seconds even when the quota is spent for the day, or is zero.
+   */
+  private static final Pattern NO_QUOTA_TODAY = anyOf("quotaId\\W+\\w+PerDay", "limit: 0,");
+
+  private static final Pattern BUSY =
+      anyOf("overload", "rate.?limit", "resource.exhausted", "too.many.requests", "slow.down");
+
   /** The codes of permanent errors, for those that arrive inside a stream and so have no status. */
   private static final Pattern REFUSED =
-      anyOf("invalid_(request|api_key)", "(authentication|permission|not_found)_error");
-
-  private static final Pattern NUMBER = Pattern.compile("\\d{1,9}(\\.\\d+)?");
+      anyOf(
+          "invalid_(request|api_key|prompt|image)",
+          "_policy",
+          "(authentication|permission|not_found)_error");
 
   private Failures() {}
-
-  static boolean isError(JsonNode event) {
-    return event.hasNonNull("error") || event.path("object").asText().equals("error");
-  }
 
   /** A response whose status is not a success. */
   static ModelFailure refused(
       Endpoint endpoint, int status, Function<String, @Nullable String> header, String body) {
-    ErrorBody report = ErrorBody.of(body);
-    Kind kind = kind(status, report);
+    ErrorBody error = ErrorBody.of(body);
+    Kind kind = kind(status, error, body);
     if (kind == Kind.TEMPORARY && "false".equals(header.apply("x-should-retry"))) {
       kind = Kind.PERMANENT;
     }
-    String message = "The model's provider answered " + status + quote(endpoint, report.message());
-    return new ModelFailure(kind, message, retryAfter(header));
+    String message = "The model's provider answered " + status + quote(endpoint, error.message());
+    return new ModelFailure(kind, message, RetryDelay.of(header, body), implied(status, error));
   }
 
   /** An error inside a response that began as a success. */
   static ModelFailure inStream(Endpoint endpoint, String body) {
-    ErrorBody report = ErrorBody.of(body);
-    String message = "The model's provider reported an error" + quote(endpoint, report.message());
-    return new ModelFailure(kind(report.status(), report), message);
+    ErrorBody error = ErrorBody.of(body);
+    String message = "The model's provider reported an error" + quote(endpoint, error.message());
+    return new ModelFailure(
+        kind(error.status(), error, body),
+        message,
+        RetryDelay.in(body),
+        implied(error.status(), error));
+  }
+
+  static ModelFailure silent(Endpoint endpoint, Duration limit) {
+    return new ModelFailure(
+        Kind.TEMPORARY,
+        "The model at %s sent nothing for %d seconds. If it needs longer, raise PLEAT_LIMITS_MODEL_SILENCE."
+            .formatted(endpoint.url(), limit.toSeconds()));
+  }
+
+  /** An overload can also come as a 500 or inside a stream, where only its words identify it. */
+  private static int implied(int status, ErrorBody error) {
+    boolean vague = status == UNKNOWN_STATUS || status >= 500;
+    return vague && BUSY.matcher(error.codes() + " " + error.message()).find() ? 529 : status;
   }
 
   /** A request that got no response at all. */
@@ -81,42 +96,21 @@ final class Failures {
         Kind.TEMPORARY, "No answer from the model at " + endpoint.url() + quote(endpoint, reason));
   }
 
-  private static Kind kind(int status, ErrorBody report) {
-    String words = report.codes() + " " + report.message();
+  private static Kind kind(int status, ErrorBody error, String body) {
+    String words = error.codes() + " " + error.message();
     if (status == 413 || OVERFLOW.matcher(words).find()) {
       return Kind.OVERFLOW;
     }
-    if (NO_CREDIT.matcher(words).find()) {
+    if (NO_CREDIT.matcher(words).find() || NO_QUOTA_TODAY.matcher(body).find()) {
       return Kind.PERMANENT;
     }
     boolean temporary =
         switch (status) {
-          case UNKNOWN_STATUS -> !REFUSED.matcher(report.codes()).find();
+          case UNKNOWN_STATUS -> !REFUSED.matcher(error.codes()).find();
           case 408, 409, 429 -> true;
           default -> status >= 500 && status != 501;
         };
     return temporary ? Kind.TEMPORARY : Kind.PERMANENT;
-  }
-
-  private static @Nullable Duration retryAfter(Function<String, @Nullable String> header) {
-    String millis = header.apply("retry-after-ms");
-    if (millis != null && NUMBER.matcher(millis).matches()) {
-      return Duration.ofMillis(Math.round(Double.parseDouble(millis)));
-    }
-    String when = header.apply("retry-after");
-    if (when == null) {
-      return null;
-    }
-    if (NUMBER.matcher(when).matches()) {
-      return Duration.ofMillis(Math.round(Double.parseDouble(when) * 1000));
-    }
-    try {
-      ZonedDateTime date = ZonedDateTime.parse(when, DateTimeFormatter.RFC_1123_DATE_TIME);
-      Duration wait = Duration.between(Instant.now(), date.toInstant());
-      return wait.isNegative() ? Duration.ZERO : wait;
-    } catch (DateTimeParseException e) {
-      return null;
-    }
   }
 
   /** Redacts the key before shortening the text, because a key cut in half would not be found. */
@@ -131,23 +125,5 @@ final class Failures {
 
   private static Pattern anyOf(String... patterns) {
     return Pattern.compile(String.join("|", patterns), Pattern.CASE_INSENSITIVE);
-  }
-
-  /** An error's body, which may be nested, flat, inside an array or not JSON at all. */
-  private record ErrorBody(String message, String codes, int status) {
-    static ErrorBody of(String body) {
-      JsonNode json = Json.parse(body).orElseGet(Json::object);
-      JsonNode outer = json.isArray() ? json.path(0) : json;
-      JsonNode error = outer.hasNonNull("error") ? outer.path("error") : outer;
-      String codes =
-          Stream.of("/type", "/code", "/details/error_code")
-              .map(field -> error.at(field).asText())
-              .collect(joining(" "));
-      int code = error.path("code").asInt();
-      return new ErrorBody(
-          error.isTextual() ? error.asText() : error.path("message").asText(body),
-          codes,
-          code >= 400 && code < 600 ? code : UNKNOWN_STATUS);
-    }
   }
 }

@@ -63,6 +63,35 @@ class AnthropicModelIT extends ModelContract {
     assertThat(server().refusals()).isEmpty();
   }
 
+  @Test
+  void theLatestThinkingGoesBackAlthoughAllEarlierThinkingWasDropped() {
+    Model model = model();
+    server().answerWith(ModelServer.model(AnthropicModelIT::thinkAndCall));
+    List<Message> history = new ArrayList<>(List.of(new Message.User("Begin")));
+    for (int step = 0; step < 5; step++) {
+      Reply reply = reply(model, prompt(history.toArray(Message[]::new)));
+      history.replaceAll(each -> each instanceof Message.Assistant old ? withoutOpaque(old) : each);
+      history.add(new Message.Assistant(reply.text(), reply.calls(), reply.opaque()));
+      history.add(new Message.ToolResult(reply.calls().get(0).id(), "find", "[]", false));
+    }
+
+    assertThat(server().refusals()).isEmpty();
+    assertThat(server().requests())
+        .extracting(request -> request.body().findValues("signature").size())
+        .containsExactly(0, 1, 1, 1, 1);
+  }
+
+  @Test
+  void aServerThatRefusesTheBearerTokenGetsTheOlderHeader() {
+    server().answerOnce(response -> response.setStatusCode(401).end("x-api-key is required"));
+
+    failure(model());
+
+    assertThat(server().requests())
+        .extracting(request -> request.headers().get("x-api-key"))
+        .containsExactly(null, ModelServer.KEY);
+  }
+
   private static Multi<Chunk> thinkAndCall(Prompt prompt) {
     String id = UUID.randomUUID().toString();
     List<ToolCall> calls = List.of(new ToolCall(id, "find", "{ \"q\": \"x\" }"));

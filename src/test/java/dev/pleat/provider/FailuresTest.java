@@ -3,6 +3,7 @@ package dev.pleat.provider;
 import static dev.pleat.provider.Streams.ENDPOINT;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pleat.json.Json;
 import dev.pleat.model.ModelFailure;
 import dev.pleat.model.ModelFailure.Kind;
@@ -29,6 +30,8 @@ class FailuresTest {
         "{'error':{'message':'input length and `max_tokens` exceed context limit'}}",
         "[{'error':{'message':'The input token count (9) exceeds the maximum number allowed'}}]",
         "{'error':'The number of tokens to keep is greater than the context length'}",
+        "{'error':{'message':'Provider returned error','metadata':{'raw':'prompt is too long'}}}",
+        "{'object':'error','message':{'detail':'Prompt has 9 tokens, too large for model'}}",
         "Input is too long for requested model."
       })
   void anOverflowIsRecognisedUnderAnyStatus(String written) {
@@ -47,6 +50,7 @@ class FailuresTest {
           429 | {'error':{'message':'Rate limit reached: too many tokens a minute.'}}  | TEMPORARY
           429 | {'error':{'message':'Check your plan.','code':'insufficient_quota'}}   | PERMANENT
           429 | {'error':{'message':'Request too large for m on tokens per min.'}}     | OVERFLOW
+          429 | {'error':{'details':[{'quotaId':'GenerateRequestsPerDayPerProject'}]}} | PERMANENT
           400 | {'error':{'message':'Your credit balance is too low.'}}                | PERMANENT
           400 | {'error':{'message':'max_tokens is too large.'}}                       | PERMANENT
           401 | Unauthorized                                                           | PERMANENT
@@ -67,6 +71,53 @@ class FailuresTest {
         .isEqualTo(Kind.PERMANENT);
     assertThat(Failures.inStream(ENDPOINT, "{\"error\":{\"code\":502}}").kind())
         .isEqualTo(Kind.TEMPORARY);
+  }
+
+  @Test
+  void theProvidersOwnWordsAreTakenOutOfAGatewaysWrapper() {
+    ObjectNode body = Json.object();
+    body.withObject("/error")
+        .put("message", "Provider returned error")
+        .withObject("/metadata")
+        .put("raw", "{\"error\":{\"message\":\"Unknown field: seed\"}}");
+
+    assertThat(refused(400, body.toString()))
+        .hasMessageEndingWith("400: Provider returned error: Unknown field: seed");
+    assertThat(refused(422, "{\"message\":{\"detail\":[{\"msg\":\"Extra inputs\"}]}}"))
+        .hasMessageContaining("Extra inputs");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          [{'error':{'code':429,'details':[{'retryDelay': '40s'}]}}]  | 40000
+          {'error':{'message':'Please try again in 1m2.5s.'}}         | 62500
+          {'error':{'message':'Please try again in 250ms.'}}          | 250
+          {'error':{'message':'Please retry after 6 seconds.'}}       | 6000
+          """)
+  void theWaitIsReadFromTheBody(String written, long millis) {
+    String body = written.replace('\'', '"');
+
+    assertThat(List.of(refused(429, body), Failures.inStream(ENDPOINT, body)))
+        .allSatisfy(each -> assertThat(each.retryAfter()).contains(Duration.ofMillis(millis)));
+  }
+
+  @Test
+  void rateLimitsAndOverloadAreBusyAndOtherFaultsAreNot() {
+    String overloaded = "{\"error\":{\"type\":\"overloaded_error\"}}";
+
+    assertThat(
+            List.of(
+                refused(429, ""),
+                refused(529, ""),
+                refused(500, overloaded),
+                Failures.inStream(ENDPOINT, overloaded)))
+        .allMatch(ModelFailure::busy);
+    assertThat(List.of(refused(500, ""), refused(429, "insufficient_quota")))
+        .noneMatch(ModelFailure::busy);
   }
 
   @Test

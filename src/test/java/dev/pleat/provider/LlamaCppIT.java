@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.UUID;
 import java.util.concurrent.LinkedBlockingQueue;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.api.io.TempDir;
@@ -34,17 +35,19 @@ import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * The whole server against a real llama.cpp, which speaks both APIs; docs/models.md says how to run
- * it. What a model chooses to do is an assumption here, and what Pleat makes of it is asserted.
+ * The whole server against a real llama.cpp, which speaks all three APIs; docs/models.md says how
+ * to run it. What a model chooses to do is an assumption here, and what Pleat makes of it is
+ * asserted.
  */
 @EnabledIfEnvironmentVariable(named = LlamaCppIT.URL, matches = ".+")
 @ParameterizedClass
-@ValueSource(strings = {"openai", "anthropic"})
+@ValueSource(strings = {"openai", "openai-responses", "anthropic"})
 class LlamaCppIT {
   static final String URL = "PLEAT_TEST_LLAMA_URL";
 
   private static final Queue<String> SHOP_REQUESTS = new LinkedBlockingQueue<>();
   private static HttpServer shop;
+  private static WireTap tap;
   private static PleatServer server;
 
   @Parameter String provider;
@@ -63,6 +66,7 @@ class LlamaCppIT {
           exchange.close();
         });
     shop.start();
+    tap = new WireTap(URI.create(System.getenv(URL)));
     server =
         PleatServer.start(
             data,
@@ -70,7 +74,7 @@ class LlamaCppIT {
                 "PLEAT_MODEL_PROVIDER",
                 provider,
                 "PLEAT_MODEL_URL",
-                System.getenv(URL) + "/v1/",
+                tap.url() + "/v1/",
                 "PLEAT_MODEL_NAME",
                 "local",
                 "PLEAT_MODEL_OPTIONS",
@@ -85,6 +89,12 @@ class LlamaCppIT {
   static void stop() {
     server.close();
     shop.stop(0);
+    tap.close();
+  }
+
+  @BeforeEach
+  void forgetEarlierCalls() {
+    tap.takeToolsCalled();
   }
 
   @Test
@@ -147,13 +157,20 @@ class LlamaCppIT {
     }
   }
 
-  /** What the model did is the finding, whether or not the test passes. */
+  /**
+   * Prints what the model did, which is the finding whether or not the test passes. Fails if the
+   * server made a tool call that Pleat did not see, so that no assumption can hide a dropped call.
+   */
   private Frames report(Frames run) {
     System.out.printf("%s: %s %s %s%n", provider, run.outcome(), run.toolUses(), run.text());
     for (JsonNode call : ledger()) {
       System.out.printf(
           "  %s %s %s%n", call.path("tokens"), call.path("usage"), call.path("failure"));
     }
+    assertThat(run.toolUses())
+        .extracting(Frames.ToolUse::tool)
+        .as("the tools that the server called")
+        .containsAll(tap.takeToolsCalled());
     return run;
   }
 

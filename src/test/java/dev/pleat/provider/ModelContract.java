@@ -1,6 +1,7 @@
 package dev.pleat.provider;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.awaitility.Awaitility.await;
 
@@ -27,6 +28,7 @@ import java.lang.management.ManagementFactory;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
@@ -58,10 +60,21 @@ abstract class ModelContract implements AutoCloseable {
             List.of(new ToolCall("a", "find", "{\"q\":\"ü\"}"), new ToolCall("b", "find", "{}")),
             null,
             false,
-            new Usage(1200, 1000, 150, 30));
+            new Usage(1200, 1000, 150, 30, 20));
     Chunk[] chunks = {new Chunk.Text("Grüße, "), new Chunk.Text("世界 🧵"), reply};
 
-    assertThat(all(answering(chunks), HELLO)).containsExactly(chunks);
+    List<Chunk> got = all(answering(chunks), HELLO);
+
+    assertThat(got)
+        .filteredOn(chunk -> !(chunk instanceof Chunk.Arguments))
+        .containsExactly(chunks);
+    assertThat(got)
+        .filteredOn(chunk -> chunk instanceof Chunk.Arguments piece && !piece.text().isEmpty())
+        .containsExactly(
+            new Chunk.Arguments(0, "find", "{\"q\""),
+            new Chunk.Arguments(0, "find", ":\"ü\"}"),
+            new Chunk.Arguments(1, "find", "{"),
+            new Chunk.Arguments(1, "find", "}"));
   }
 
   @Test
@@ -103,12 +116,15 @@ abstract class ModelContract implements AutoCloseable {
   }
 
   @Test
-  void reasoningGoesBackWithItsMessageAndIsNeverShown() {
+  void reasoningGoesBackWithItsMessageAndIsStreamedApartFromTheText() {
     List<ToolCall> calls = List.of(new ToolCall("a", "find", "{}"));
     Model model = answering(new Reply("", calls, TextNode.valueOf("Hmm, so…"), false, null));
     List<Chunk> chunks = all(model, HELLO);
-    assertThat(chunks).hasSize(1);
-    JsonNode logged = Json.read(Json.write(((Reply) chunks.get(0)).opaque()), JsonNode.class);
+    assertThat(chunks)
+        .startsWith(new Chunk.Reasoning("Hmm,"), new Chunk.Reasoning(" so…"))
+        .noneMatch(Chunk.Text.class::isInstance);
+    JsonNode logged =
+        Json.read(Json.write(((Reply) chunks.get(chunks.size() - 1)).opaque()), JsonNode.class);
 
     all(
         model,
@@ -222,12 +238,12 @@ abstract class ModelContract implements AutoCloseable {
 
   @Test
   void theKeyIsTakenOutOfAnErrorThatQuotesIt() {
-    server().answerOnce(response -> response.setStatusCode(401).end("Bad key " + ModelServer.KEY));
+    server().answerOnce(response -> response.setStatusCode(403).end("Bad key " + ModelServer.KEY));
 
     ModelFailure failure = failure(model());
 
     assertThat(failure.kind()).isEqualTo(Kind.PERMANENT);
-    assertThat(failure).hasMessage("The model's provider answered 401: Bad key [key]").hasNoCause();
+    assertThat(failure).hasMessage("The model's provider answered 403: Bad key [key]").hasNoCause();
   }
 
   @Test
@@ -262,9 +278,96 @@ abstract class ModelContract implements AutoCloseable {
 
   @Test
   void optionsJoinTheRequest() {
-    all(model(ModelServer.KEY, Json.object().put("temperature", 1)), HELLO);
+    all(model(ModelServer.KEY, Json.object().put("service_tier", "auto")), HELLO);
 
-    assertThat(server().requests().get(0).body().path("temperature").asInt()).isEqualTo(1);
+    assertThat(server().requests().get(0).body().path("service_tier").asText()).isEqualTo("auto");
+  }
+
+  @Test
+  void extraHeadersAreSentReplaceTheAdaptersAndStayOutOfErrors() {
+    Map<String, String> headers =
+        Map.of("api-key", "gateway-secret", "authorization", "Bearer " + ModelServer.KEY);
+    Model model =
+        adapter.apply(
+            vertx(),
+            new Endpoint(
+                URI.create(server().url()), ModelServer.MODEL, "other", Json.object(), headers));
+    server().answerOnce(response -> response.setStatusCode(403).end("Not gateway-secret"));
+
+    assertThat(failure(model)).hasMessageEndingWith("Not [header]");
+    assertThat(server().requests().get(0).headers().get("api-key")).isEqualTo("gateway-secret");
+    assertThat(server().requests().get(0).headers().getAll("Authorization")).hasSize(1);
+  }
+
+  @Test
+  void callsShareConnectionsAndNoneIsClosedUnderAnother() {
+    Model model = model();
+    server().answerOnce(response -> response.setStatusCode(429).end("Later."));
+    failure(model);
+
+    List<Chunk> chunks =
+        Multi.createFrom()
+            .range(0, 200)
+            .onItem()
+            .transformToMulti(n -> model.stream(HELLO))
+            .merge(4)
+            .collect()
+            .asList()
+            .await()
+            .atMost(PATIENCE);
+
+    assertThat(chunks).filteredOn(Reply.class::isInstance).hasSize(200);
+    assertThat(server().connections()).isLessThan(20);
+  }
+
+  @Test
+  void aSilentConnectionIsClosedBeforeOrInsideAReply() {
+    for (Multi<Chunk> answer :
+        List.of(Multi.createFrom().<Chunk>nothing(), afterAWord(Multi.createFrom().nothing()))) {
+      Multi<Chunk> stream = answering(answer).stream(HELLO, Duration.ofMillis(250));
+
+      ModelFailure failure =
+          catchThrowableOfType(
+              ModelFailure.class, () -> stream.collect().last().await().atMost(PATIENCE));
+
+      assertThat(failure).hasMessageContaining("sent nothing");
+      assertThat(failure.kind()).isEqualTo(Kind.TEMPORARY);
+    }
+    await().atMost(PATIENCE).until(() -> server().closedByClient() == server().prompts().size());
+  }
+
+  @Test
+  void keepAliveCommentsAreNotSilence() {
+    server()
+        .answerOnce(
+            response -> {
+              Vertx loop = Vertx.currentContext().owner();
+              response.setChunked(true);
+              long pings = loop.setPeriodic(20, id -> response.write(":\n\n"));
+              loop.setTimer(
+                  1_000,
+                  id -> {
+                    loop.cancelTimer(pings);
+                    response.end();
+                  });
+            });
+    Multi<Chunk> stream = model().stream(HELLO, Duration.ofMillis(400));
+
+    assertThatThrownBy(() -> stream.collect().last().await().atMost(PATIENCE))
+        .hasMessageContaining("cut off");
+  }
+
+  @Test
+  void aSchemaThatProvidersRefuseIsRewritten() {
+    JsonNode schema =
+        Streams.json(
+            "{'anyOf':[{'properties':{'ids':{'type':['array','null']}}},"
+                + "{'properties':{'at':{'type':'array','items':[{}]}}}],'not':{'required':['x']}}");
+    List<ToolSpec> tools = List.of(new ToolSpec("find", "", schema));
+
+    all(model(), new Prompt(HELLO.purpose(), "", tools, HELLO.messages(), 500));
+
+    assertThat(server().prompts().get(0).tools().get(0).parameters().path("properties")).hasSize(2);
   }
 
   static Prompt prompt(Message... messages) {
@@ -287,9 +390,25 @@ abstract class ModelContract implements AutoCloseable {
   }
 
   private Model model(String key, ObjectNode options) {
-    return adapter.apply(
-        Arc.container().instance(Vertx.class).get(),
-        new Endpoint(URI.create(server().url()), ModelServer.MODEL, key, options));
+    return adapter.apply(vertx(), endpoint(key, options));
+  }
+
+  static Vertx vertx() {
+    return Arc.container().instance(Vertx.class).get();
+  }
+
+  Endpoint endpoint(String key, ObjectNode options) {
+    return new Endpoint(URI.create(server().url()), ModelServer.MODEL, key, options);
+  }
+
+  void refuseOnce(String message) {
+    JsonNode body = Json.object().set("error", Json.object().put("message", message));
+    server().answerOnce(response -> response.setStatusCode(400).end(body.toString()));
+  }
+
+  /** The text at a JSON pointer in each request so far. */
+  List<String> sent(String pointer) {
+    return server().requests().stream().map(each -> each.body().at(pointer).asText()).toList();
   }
 
   Model answering(Chunk... chunks) {

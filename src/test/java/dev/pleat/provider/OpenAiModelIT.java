@@ -2,8 +2,6 @@ package dev.pleat.provider;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.pleat.json.Json;
 import dev.pleat.model.Message;
 import dev.pleat.model.Model;
 import dev.pleat.model.ToolCall;
@@ -67,12 +65,17 @@ class OpenAiModelIT extends ModelContract {
         .containsExactly("", "", "skip_thought_signature_validator");
   }
 
-  private void refuseOnce(String message) {
-    JsonNode body = Json.object().set("error", Json.object().put("message", message));
-    server().answerOnce(response -> response.setStatusCode(400).end(body.toString()));
-  }
+  @Test
+  void callIdsFromAnotherModelAreShortenedWhereTheServerInsists() {
+    String id = "chatcmpl-tool-" + "0".repeat(32);
 
-  private List<String> sent(String pointer) {
-    return server().requests().stream().map(each -> each.body().at(pointer).asText()).toList();
+    all(
+        model(),
+        prompt(
+            new Message.User("Find it"),
+            new Message.Assistant("", List.of(new ToolCall(id, "find", "{}")), null),
+            new Message.ToolResult(id, "find", "[]", false)));
+
+    assertThat(sent("/messages/3/tool_call_id").get(1)).matches("[a-z0-9]{9}");
   }
 }

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pleat.json.Json;
+import dev.pleat.model.Chunk;
 import dev.pleat.model.Message;
 import dev.pleat.model.Reply;
 import dev.pleat.model.ToolCall;
@@ -26,7 +27,7 @@ final class AnthropicDialect extends Dialect {
 
   @Override
   boolean authorises(MultiMap headers) {
-    return ModelServer.KEY.equals(headers.get("x-api-key"));
+    return ("Bearer " + ModelServer.KEY).equals(headers.get("Authorization"));
   }
 
   @Override
@@ -36,10 +37,10 @@ final class AnthropicDialect extends Dialect {
 
   @Override
   void check(MultiMap headers, JsonNode request) {
-    require(headers.contains("anthropic-version"), "anthropic-version: header is required.");
+    require("2026-10-21".equals(headers.get("anthropic-version")), "anthropic-version: not valid.");
     only(
         request,
-        "model system tools messages max_tokens stream thinking output_config temperature");
+        "model system tools messages max_tokens stream thinking output_config service_tier");
     require(
         request.findValues("cache_control").size() <= 4,
         "A maximum of 4 blocks with cache_control may be provided.");
@@ -105,8 +106,11 @@ final class AnthropicDialect extends Dialect {
         case "thinking" -> {
           only(block, "type thinking signature");
           thinking = block.path("thinking");
+          String before = lastThinking(request, position);
+          String signed = sign(request, position, thinking.asText());
+          String signature = block.path("signature").asText();
           require(
-              block.path("signature").asText().equals(sign(request, position, thinking.asText())),
+              before.isEmpty() ? signature.startsWith(signed) : signature.equals(signed + before),
               "Invalid `signature` in `thinking` block. It is bound to a different conversation.");
         }
         default -> throw new IllegalArgumentException("Unexpected block: " + block);
@@ -115,11 +119,28 @@ final class AnthropicDialect extends Dialect {
     return new Message.Assistant(text.toString(), calls, thinking);
   }
 
-  /** Covers the system prompt, the tools and the first messages, but no cache breakpoint. */
+  /** Identifies the last thinking block in the first messages. Each signature ends with this. */
+  private static String lastThinking(JsonNode request, int messages) {
+    return request
+        .path("messages")
+        .valueStream()
+        .limit(messages)
+        .flatMap(message -> message.findValuesAsText("signature").stream())
+        .reduce("", (earlier, later) -> later.substring(0, 36));
+  }
+
+  /** Covers the system prompt, the tools and the first messages, but no breakpoint or thinking. */
   private static String sign(JsonNode request, int messages, String thinking) {
     ArrayNode bound =
         Json.array().add(thinking).add(request.get("system")).add(request.get("tools"));
-    request.path("messages").valueStream().limit(messages).forEach(bound::add);
+    for (JsonNode message : request.path("messages").valueStream().limit(messages).toList()) {
+      bound.add(message.path("role"));
+      message
+          .path("content")
+          .valueStream()
+          .filter(block -> !block.has("signature"))
+          .forEach(bound::add);
+    }
     ArrayNode unmarked = bound.deepCopy();
     unmarked
         .findParents("cache_control")
@@ -132,11 +153,11 @@ final class AnthropicDialect extends Dialect {
     return new MessageEvents(request);
   }
 
-  private static final class MessageEvents implements Events {
+  private static final class MessageEvents extends Events {
     private final JsonNode request;
-    private final StringBuilder out = new StringBuilder();
+    private final StringBuilder thinking = new StringBuilder();
     private int index = -1;
-    private int sent;
+    private String openType = "";
 
     MessageEvents(JsonNode request) {
       this.request = request;
@@ -145,25 +166,35 @@ final class AnthropicDialect extends Dialect {
     }
 
     @Override
-    public String text(String piece) {
-      addText(piece);
-      return take();
+    void text(String piece) {
+      if (!openType.equals("text")) {
+        open(Json.object().put("type", "text").put("text", ""));
+      }
+      delta("text_delta", "text", piece);
     }
 
     @Override
-    public String end(Reply reply) {
-      addText(reply.text().substring(sent));
-      if (reply.opaque() != null) {
-        String thinking = reply.opaque().asText();
+    void reasoning(String piece) {
+      if (!openType.equals("thinking")) {
         open(Json.object().put("type", "thinking").put("thinking", "").put("signature", ""));
-        halves(thinking).forEach(piece -> delta("thinking_delta", "thinking", piece));
-        delta("signature_delta", "signature", sign(request, Integer.MAX_VALUE, thinking));
       }
-      for (ToolCall call : reply.calls()) {
-        ObjectNode block = Json.object().put("type", "tool_use").put("id", call.id());
-        open(block.put("name", call.name()).set("input", Json.object()));
-        halves(call.arguments()).forEach(piece -> delta("input_json_delta", "partial_json", piece));
-      }
+      thinking.append(piece);
+      delta("thinking_delta", "thinking", piece);
+    }
+
+    @Override
+    void startCall(int call, String id, String tool) {
+      ObjectNode block = Json.object().put("type", "tool_use").put("id", id);
+      open(block.put("name", tool).set("input", Json.object()));
+    }
+
+    @Override
+    void arguments(Chunk.Arguments piece) {
+      delta("input_json_delta", "partial_json", piece.text());
+    }
+
+    @Override
+    void finish(Reply reply) {
       closeBlock();
       String reason = reply.calls().isEmpty() ? "end_turn" : "tool_use";
       ObjectNode last = Json.object();
@@ -174,36 +205,30 @@ final class AnthropicDialect extends Dialect {
             .put("input_tokens", usage.input() - usage.cached() - usage.cacheWritten())
             .put("cache_read_input_tokens", usage.cached())
             .put("cache_creation_input_tokens", usage.cacheWritten())
-            .put("output_tokens", usage.output());
+            .put("output_tokens", usage.output())
+            .putObject("output_tokens_details")
+            .put("thinking_tokens", usage.reasoning());
       }
       event("message_delta", last);
       event("message_stop", Json.object());
-      return take();
     }
 
     @Override
-    public String error(JsonNode error) {
+    void error(JsonNode error) {
       event("error", (ObjectNode) error);
-      return take();
-    }
-
-    private void addText(String piece) {
-      if (piece.isEmpty()) {
-        return;
-      }
-      if (sent == 0) {
-        open(Json.object().put("type", "text").put("text", ""));
-      }
-      sent += piece.length();
-      delta("text_delta", "text", piece);
     }
 
     private void open(ObjectNode block) {
       closeBlock();
+      openType = block.path("type").asText();
       event("content_block_start", Json.object().put("index", ++index).set("content_block", block));
     }
 
     private void closeBlock() {
+      if (openType.equals("thinking")) {
+        String signed = sign(request, Integer.MAX_VALUE, thinking.toString());
+        delta("signature_delta", "signature", signed + lastThinking(request, Integer.MAX_VALUE));
+      }
       if (index >= 0) {
         event("content_block_stop", Json.object().put("index", index));
       }
@@ -212,16 +237,6 @@ final class AnthropicDialect extends Dialect {
     private void delta(String type, String field, String piece) {
       ObjectNode delta = Json.object().put("type", type).put(field, piece);
       event("content_block_delta", Json.object().put("index", index).set("delta", delta));
-    }
-
-    private void event(String type, ObjectNode fields) {
-      out.append("event: " + type + "\ndata: " + fields.put("type", type) + "\n\n");
-    }
-
-    private String take() {
-      String events = out.toString();
-      out.setLength(0);
-      return events;
     }
   }
 }

@@ -10,7 +10,6 @@ import com.networknt.schema.SpecVersion;
 import dev.pleat.json.Json;
 import dev.pleat.model.Message;
 import dev.pleat.model.Prompt;
-import dev.pleat.model.Reply;
 import dev.pleat.model.ToolCall;
 import dev.pleat.model.ToolSpec;
 import io.vertx.core.MultiMap;
@@ -29,16 +28,6 @@ abstract class Dialect {
           .getSchema(SchemaLocation.of(SchemaId.V202012));
 
   private final Set<JsonNode> soundSchemas = new HashSet<>();
-
-  /** The events of one reply, as they go on the wire. */
-  interface Events {
-    String text(String piece);
-
-    /** All that follows the text which was already sent. */
-    String end(Reply reply);
-
-    String error(JsonNode error);
-  }
 
   abstract String path();
 
@@ -69,7 +58,10 @@ abstract class Dialect {
         List.of(ModelServer.MODEL, ModelServer.SUMMARY_MODEL).contains(model),
         "No such model: " + model);
     require(request.path("stream").asBoolean(), "This server only streams.");
-    int limit = request.path("max_tokens").asInt(request.path("max_completion_tokens").asInt());
+    int limit =
+        Stream.of("max_tokens", "max_completion_tokens", "max_output_tokens")
+            .mapToInt(field -> request.path(field).asInt())
+            .sum();
     require(limit > 0, "The limit on the reply must be at least 1.");
     List<Message> messages = messages(request);
     return new Prompt(
@@ -160,12 +152,6 @@ abstract class Dialect {
     if (!holds) {
       throw new IllegalArgumentException(refusal);
     }
-  }
-
-  /** Cuts text in two, as arguments never arrive in one piece. */
-  static List<String> halves(String text) {
-    int middle = text.offsetByCodePoints(0, text.codePointCount(0, text.length()) / 2);
-    return List.of(text.substring(0, middle), text.substring(middle));
   }
 
   static JsonNode error(String type, String message) {

@@ -53,6 +53,8 @@ public final class ModelServer implements AutoCloseable {
   /** The wire formats. */
   public enum Api {
     OPENAI,
+    /** It also refuses tools on Chat Completions, as OpenAI's current models do. */
+    OPENAI_RESPONSES,
     ANTHROPIC
   }
 
@@ -65,6 +67,7 @@ public final class ModelServer implements AutoCloseable {
   private final Queue<String> refusals = new LinkedBlockingQueue<>();
   private final Queue<Consumer<HttpServerResponse>> rawAnswers = new LinkedBlockingQueue<>();
   private final AtomicInteger closedByClient = new AtomicInteger();
+  private final AtomicInteger connections = new AtomicInteger();
   private final Api api;
   private final Dialect dialect;
   private final String scheme;
@@ -74,11 +77,17 @@ public final class ModelServer implements AutoCloseable {
   private ModelServer(Api api, Model model, HttpServerOptions options) {
     this.scheme = options.isSsl() ? "https" : "http";
     this.api = api;
-    this.dialect = api == Api.OPENAI ? new OpenAiDialect() : new AnthropicDialect();
+    this.dialect =
+        switch (api) {
+          case OPENAI -> new OpenAiDialect();
+          case OPENAI_RESPONSES -> new ResponsesDialect();
+          case ANTHROPIC -> new AnthropicDialect();
+        };
     this.model = model;
     this.port =
         vertx
             .createHttpServer(options.setAcceptBacklog(4096))
+            .connectionHandler(connection -> connections.incrementAndGet())
             .requestHandler(request -> request.body().onSuccess(body -> serve(request, body)))
             .listen(0, "127.0.0.1")
             .toCompletionStage()
@@ -138,7 +147,7 @@ public final class ModelServer implements AutoCloseable {
   /** What points a {@link PleatServer} here. */
   public Map<String, String> settings() {
     return Map.of(
-        "PLEAT_MODEL_PROVIDER", api.name().toLowerCase(Locale.ROOT),
+        "PLEAT_MODEL_PROVIDER", api.name().toLowerCase(Locale.ROOT).replace('_', '-'),
         "PLEAT_MODEL_URL", url(),
         "PLEAT_MODEL_NAME", MODEL,
         "PLEAT_MODEL_SUMMARY_NAME", SUMMARY_MODEL,
@@ -164,6 +173,11 @@ public final class ModelServer implements AutoCloseable {
     return closedByClient.get();
   }
 
+  /** How many connections clients have opened. */
+  public int connections() {
+    return connections.get();
+  }
+
   /** Forgets all that was recorded. */
   public void clear() {
     Stream.of(requests, prompts, refusals, rawAnswers).forEach(Queue::clear);
@@ -174,7 +188,14 @@ public final class ModelServer implements AutoCloseable {
     JsonNode body = Json.parse(bytes.toString(UTF_8)).orElseGet(Json::object);
     requests.add(new Request(request.headers(), body));
     HttpServerResponse response = request.response();
-    if (!(request.method() + " " + request.uri()).equals("POST " + dialect.path())) {
+    if (api == Api.OPENAI_RESPONSES && request.uri().endsWith("completions") && body.has("tools")) {
+      refuse(
+          response,
+          400,
+          "Function tools with reasoning_effort are not supported for this model in"
+              + " /v1/chat/completions. To use function tools, use /v1/responses or set"
+              + " reasoning_effort to 'none'.");
+    } else if (!(request.method() + " " + request.uri()).equals("POST " + dialect.path())) {
       refuse(response, 404, "No route for " + request.method() + " " + request.uri());
     } else if (!dialect.authorises(request.headers())) {
       refuse(response, 401, "Incorrect API key provided.");
@@ -216,10 +237,10 @@ public final class ModelServer implements AutoCloseable {
   private final class Answer {
     private final HttpServerRequest request;
     private final HttpServerResponse response;
-    private final Dialect.Events events;
+    private final Events events;
     private volatile boolean over;
 
-    Answer(HttpServerRequest request, Dialect.Events events) {
+    Answer(HttpServerRequest request, Events events) {
       this.request = request;
       this.response = request.response();
       this.events = events;
@@ -243,11 +264,11 @@ public final class ModelServer implements AutoCloseable {
     }
 
     private void send(Chunk chunk) {
-      if (chunk instanceof Chunk.Text piece) {
-        stream().write(events.text(piece.text()));
-      } else {
+      if (chunk instanceof Reply) {
         over = true;
-        stream().end(events.end((Reply) chunk));
+        stream().end(events.of(chunk));
+      } else {
+        stream().write(events.of(chunk));
       }
     }
 
@@ -264,13 +285,13 @@ public final class ModelServer implements AutoCloseable {
               ? dialect.overflow() + " " + failure.getMessage()
               : failure.getMessage();
       if (response.headWritten()) {
-        response.end(events.error(Dialect.error(type, message)));
+        response.end(events.ofError(Dialect.error(type, message)));
         return;
       }
       failure
           .retryAfter()
           .ifPresent(wait -> response.putHeader("Retry-After", "" + wait.toMillis() / 1000.0));
-      int status = failure.retryAfter().isPresent() ? 429 : 503;
+      int status = failure.busy() ? 429 : 500;
       sendError(response, temporary ? status : 400, type, message);
     }
 

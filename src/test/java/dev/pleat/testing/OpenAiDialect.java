@@ -3,6 +3,7 @@ package dev.pleat.testing;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pleat.json.Json;
+import dev.pleat.model.Chunk;
 import dev.pleat.model.Message;
 import dev.pleat.model.Reply;
 import dev.pleat.model.ToolCall;
@@ -12,9 +13,10 @@ import io.vertx.core.MultiMap;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Chat Completions, behind a chat template that wants the user and the assistant to alternate. */
-final class OpenAiDialect extends Dialect {
+class OpenAiDialect extends Dialect {
   private static final Pattern BETWEEN_MESSAGES = Pattern.compile("\n\n---\n\n");
   private static final String FAILED = "Error: ";
 
@@ -38,21 +40,27 @@ final class OpenAiDialect extends Dialect {
     only(
         request,
         "model messages tools stream stream_options max_tokens max_completion_tokens"
-            + " temperature reasoning_effort");
+            + " temperature reasoning_effort service_tier");
     require(
         !(request.has("max_tokens") && request.has("max_completion_tokens")),
         "Set only one limit on the reply.");
+    require(request.path("tools").size() <= 128, "Invalid 'tools': array too long.");
   }
 
   @Override
   void checkSchema(String tool, JsonNode schema) {
     super.checkSchema(tool, schema);
+    require(
+        Stream.of("enum", "const", "not").noneMatch(schema::has),
+        "Invalid schema for " + tool + ": enum, const and not are not supported at the top level.");
     require(schema.has("properties"), "Invalid schema for " + tool + ": missing properties.");
     require(!hasArrayWithoutItems(schema), "Invalid schema for " + tool + ": array missing items.");
   }
 
   private static boolean hasArrayWithoutItems(JsonNode schema) {
-    return (schema.path("type").asText().equals("array") && !schema.has("items"))
+    return (!schema.path("type").isObject()
+            && schema.path("type").toString().contains("\"array\"")
+            && !schema.has("items"))
         || schema.valueStream().anyMatch(OpenAiDialect::hasArrayWithoutItems);
   }
 
@@ -89,7 +97,10 @@ final class OpenAiDialect extends Dialect {
               .forEach(text -> messages.add(new Message.User(text)));
         }
         case "assistant" -> messages.add(assistant(message));
-        case "tool" -> messages.add(result(message));
+        case "tool" -> {
+          only(message, "role content tool_call_id");
+          messages.add(result(message.path("tool_call_id"), message.path("content")));
+        }
         default -> throw new IllegalArgumentException("Unknown role: " + role);
       }
       before = role;
@@ -110,23 +121,21 @@ final class OpenAiDialect extends Dialect {
   private static ToolCall call(JsonNode call) {
     only(call, "id type function extra_content");
     require(call.path("type").asText().equals("function"), "A call's type must be function.");
-    require(call.path("id").asText().length() <= 40, "A call's id is too long.");
+    require(
+        call.path("id").asText().length() <= 40,
+        "Invalid 'messages[1].tool_calls[0].id': string too long.");
     return new ToolCall(
         call.path("id").asText(),
         call.at("/function/name").asText(),
         text(call.at("/function/arguments")));
   }
 
-  private static Message result(JsonNode message) {
-    only(message, "role content tool_call_id");
-    require(message.path("content").isTextual(), "A result must have content.");
-    String text = message.path("content").asText();
+  static Message result(JsonNode callId, JsonNode content) {
+    require(content.isTextual(), "A result must have content.");
+    String text = content.asText();
     boolean failed = text.startsWith(FAILED);
     return new Message.ToolResult(
-        message.path("tool_call_id").asText(),
-        "",
-        failed ? text.substring(FAILED.length()) : text,
-        failed);
+        callId.asText(), "", failed ? text.substring(FAILED.length()) : text, failed);
   }
 
   @Override
@@ -134,59 +143,62 @@ final class OpenAiDialect extends Dialect {
     return new Chunks(request.at("/stream_options/include_usage").asBoolean());
   }
 
-  private static final class Chunks implements Events {
+  static JsonNode usage(Usage usage, String in, String out) {
+    ObjectNode json = Json.object().put("total_tokens", usage.input() + usage.output());
+    json.put(in + "_tokens", usage.input())
+        .putObject(in + "_tokens_details")
+        .put("cached_tokens", usage.cached())
+        .put("cache_write_tokens", usage.cacheWritten());
+    json.put(out + "_tokens", usage.output())
+        .putObject(out + "_tokens_details")
+        .put("reasoning_tokens", usage.reasoning());
+    return json;
+  }
+
+  private static final class Chunks extends Events {
     private final boolean withUsage;
-    private int sent;
 
     Chunks(boolean withUsage) {
       this.withUsage = withUsage;
     }
 
     @Override
-    public String text(String piece) {
-      sent += piece.length();
-      return delta(Json.object().put("content", piece), null);
+    void text(String piece) {
+      out.append(delta(Json.object().put("content", piece), null));
     }
 
     @Override
-    public String end(Reply reply) {
-      StringBuilder out = new StringBuilder(text(reply.text().substring(sent)));
-      if (reply.opaque() != null) {
-        for (String piece : halves(reply.opaque().asText())) {
-          out.append(delta(Json.object().put("reasoning_content", piece), null));
-        }
-      }
-      for (int index = 0; index < reply.calls().size(); index++) {
-        ToolCall call = reply.calls().get(index);
-        ObjectNode start = Json.object().put("index", index).put("id", call.id());
-        start.put("type", "function").putObject("function").put("name", call.name());
-        out.append(callDelta(start));
-        for (String piece : halves(call.arguments())) {
-          ObjectNode more = Json.object().put("index", index);
-          more.putObject("function").put("arguments", piece);
-          out.append(callDelta(more));
-        }
-      }
+    void reasoning(String piece) {
+      out.append(delta(Json.object().put("reasoning_content", piece), null));
+    }
+
+    @Override
+    void startCall(int index, String id, String tool) {
+      ObjectNode start = Json.object().put("index", index).put("id", id);
+      start.put("type", "function").putObject("function").put("name", tool);
+      out.append(callDelta(start));
+    }
+
+    @Override
+    void arguments(Chunk.Arguments piece) {
+      ObjectNode more = Json.object().put("index", piece.call());
+      more.putObject("function").put("arguments", piece.text());
+      out.append(callDelta(more));
+    }
+
+    @Override
+    void finish(Reply reply) {
       String reason = reply.calls().isEmpty() ? "stop" : "tool_calls";
       out.append(delta(Json.object(), reply.truncated() ? "length" : reason));
       if (withUsage && reply.usage() != null) {
-        out.append(data(chunk().set("usage", usage(reply.usage()))));
+        out.append(data(chunk().set("usage", usage(reply.usage(), "prompt", "completion"))));
       }
-      return out.append("data: [DONE]\n\n").toString();
+      out.append("data: [DONE]\n\n");
     }
 
     @Override
-    public String error(JsonNode error) {
-      return data(error);
-    }
-
-    private static JsonNode usage(Usage usage) {
-      ObjectNode json = Json.object().put("prompt_tokens", usage.input());
-      json.put("completion_tokens", usage.output())
-          .putObject("prompt_tokens_details")
-          .put("cached_tokens", usage.cached())
-          .put("cache_write_tokens", usage.cacheWritten());
-      return json;
+    void error(JsonNode error) {
+      out.append(data(error));
     }
 
     private static String callDelta(ObjectNode call) {

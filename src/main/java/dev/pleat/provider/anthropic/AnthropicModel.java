@@ -4,39 +4,49 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pleat.json.Json;
 import dev.pleat.model.Chunk;
-import dev.pleat.model.Model;
 import dev.pleat.model.Prompt;
+import dev.pleat.provider.Adapter;
 import dev.pleat.provider.Endpoint;
+import dev.pleat.provider.Quirk;
 import dev.pleat.provider.StreamingClient;
 import io.smallrye.mutiny.Multi;
 import io.vertx.core.Vertx;
 import java.net.URI;
+import java.time.Duration;
+import java.util.Set;
 
 /** A model behind Anthropic's Messages API. It needs a running Quarkus. */
-public final class AnthropicModel implements Model {
+public final class AnthropicModel extends Adapter {
+  /** Anthropic's SDK sends this version together with the key as a bearer token. */
   private static final String API_VERSION = "2026-10-21";
 
-  private final Endpoint endpoint;
   private final StreamingClient<MessagesApi> client;
 
   /** The endpoint's address may end in {@code /v1}, or leave it out as Anthropic's SDKs do. */
   public AnthropicModel(Vertx vertx, Endpoint endpoint) {
-    URI root = URI.create(endpoint.url().toString().replaceFirst("/v1$", ""));
-    this.endpoint = new Endpoint(root, endpoint.model(), endpoint.key(), endpoint.options());
+    super(
+        endpoint.at(URI.create(endpoint.url().toString().replaceFirst("/v1$", ""))),
+        endpoint.key() == null
+            ? Set.of(Quirk.INVALID_REASONING)
+            : Set.of(Quirk.INVALID_REASONING, Quirk.API_KEY_HEADER),
+        Set.of());
     this.client = new StreamingClient<>(vertx, this.endpoint, MessagesApi.class);
   }
 
   @Override
-  public String name() {
-    return endpoint.model();
-  }
-
-  @Override
-  public Multi<Chunk> stream(Prompt prompt) {
+  protected Multi<Chunk> send(Prompt prompt, Set<Quirk> quirks, Duration silence) {
     MessagesRequest request = MessagesRequest.of(endpoint, prompt);
     PrefixHash prefix = request.prefix();
+    String key = endpoint.key();
+    boolean bearer = key != null && !quirks.contains(Quirk.API_KEY_HEADER);
     return client.stream(
-        api -> api.create(API_VERSION, endpoint.key(), Json.write(request.body()).getBytes(UTF_8)),
-        () -> new MessagesReader(prefix));
+        api ->
+            api.create(
+                API_VERSION,
+                bearer ? "Bearer " + key : null,
+                bearer ? null : key,
+                Json.write(request.body()).getBytes(UTF_8)),
+        () -> new MessagesReader(prefix),
+        silence);
   }
 }

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pleat.json.Json;
 import dev.pleat.model.Message;
 import dev.pleat.model.ToolCall;
-import dev.pleat.provider.ToolFormat;
+import dev.pleat.provider.Names;
 import java.util.Optional;
 
 /** The content blocks of a request. */
@@ -22,16 +22,14 @@ final class Blocks {
   static ObjectNode call(ToolCall call) {
     return Json.object()
         .put("type", "tool_use")
-        .put("id", ToolFormat.safeName(call.id()))
-        .put("name", ToolFormat.safeName(call.name()))
+        .put("id", Names.safe(call.id()))
+        .put("name", Names.safe(call.name()))
         .set("input", Json.read(call.arguments(), JsonNode.class));
   }
 
   static ObjectNode result(Message.ToolResult result) {
     ObjectNode block =
-        Json.object()
-            .put("type", "tool_result")
-            .put("tool_use_id", ToolFormat.safeName(result.callId()));
+        Json.object().put("type", "tool_result").put("tool_use_id", Names.safe(result.callId()));
     if (result.failed()) {
       return block
           .put("is_error", true)

@@ -17,6 +17,7 @@ public interface MessagesApi {
   @Produces(MediaType.SERVER_SENT_EVENTS)
   Multi<byte[]> create(
       @HeaderParam("anthropic-version") String version,
+      @HeaderParam("Authorization") @Nullable String bearer,
       @HeaderParam("x-api-key") @Nullable String key,
       byte[] request);
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pleat.json.Json;
+import dev.pleat.model.Chunk;
 import dev.pleat.model.ModelFailure;
 import dev.pleat.model.ModelFailure.Kind;
 import dev.pleat.model.Reply;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the events of one message. Unknown kinds of event and block are ignored. */
@@ -23,6 +25,7 @@ final class MessagesReader implements ReplyReader {
   private final PrefixHash prefix;
   private final Map<Integer, Block> blocks = new TreeMap<>();
   private final Map<String, Integer> counts = new HashMap<>();
+  private int calls;
   private String stopReason = "";
   private boolean stopped;
 
@@ -32,18 +35,21 @@ final class MessagesReader implements ReplyReader {
   }
 
   @Override
-  public String accept(JsonNode event) {
+  public void accept(JsonNode event, Consumer<Chunk> out) {
     int index = event.path("index").asInt();
     switch (event.path("type").asText()) {
       case "message_start" -> count(event.at("/message/usage"));
       case "content_block_start" -> {
-        Block block = new Block(event.path("content_block"));
+        Block block = new Block(event.path("content_block"), calls);
+        calls += block.type.equals("tool_use") ? 1 : 0;
         blocks.put(index, block);
-        return block.add(block.start);
+        out.accept(block.add(block.start));
       }
       case "content_block_delta" -> {
         Block block = blocks.get(index);
-        return block == null ? "" : block.add(event.path("delta"));
+        if (block != null) {
+          out.accept(block.add(event.path("delta")));
+        }
       }
       case "message_delta" -> {
         stopReason = event.at("/delta/stop_reason").asText(stopReason);
@@ -52,11 +58,13 @@ final class MessagesReader implements ReplyReader {
       case "message_stop" -> stopped = true;
       default -> {}
     }
-    return "";
   }
 
   /** Counts are running totals, and an event omits those that did not change. */
   private void count(JsonNode usage) {
+    if (usage.has("output_tokens_details")) {
+      count(usage.path("output_tokens_details"));
+    }
     for (Map.Entry<String, JsonNode> field : usage.properties()) {
       if (field.getValue().isNumber()) {
         counts.put(field.getKey(), field.getValue().asInt());
@@ -81,7 +89,7 @@ final class MessagesReader implements ReplyReader {
 
   private Reply reply(boolean truncated) {
     StringBuilder joined = new StringBuilder();
-    List<ToolCall> calls = new ArrayList<>();
+    List<ToolCall> toolCalls = new ArrayList<>();
     ArrayNode layout = Json.array();
     int left = blocks.size();
     for (Block block : blocks.values()) {
@@ -92,7 +100,7 @@ final class MessagesReader implements ReplyReader {
           layout.add(Thinking.textSlot(block.content.length()));
         }
         case "tool_use" -> {
-          calls.add(block.toCall(cut));
+          toolCalls.add(block.toCall(cut));
           layout.add(Thinking.callSlot());
         }
         case "thinking" -> layout.add(block.toThinking());
@@ -102,8 +110,8 @@ final class MessagesReader implements ReplyReader {
     }
     String text = joined.toString();
     // Thinking that was cut may lack its signature.
-    JsonNode opaque = truncated ? null : Thinking.toOpaque(prefix, layout, text, calls);
-    return new Reply(text, List.copyOf(calls), opaque, truncated, usage());
+    JsonNode opaque = truncated ? null : Thinking.toOpaque(prefix, layout, text, toolCalls);
+    return new Reply(text, List.copyOf(toolCalls), opaque, truncated, usage());
   }
 
   /** The API's {@code input_tokens} leaves out what was read from the cache or written to it. */
@@ -115,7 +123,11 @@ final class MessagesReader implements ReplyReader {
     int read = counts.getOrDefault("cache_read_input_tokens", 0);
     int written = counts.getOrDefault("cache_creation_input_tokens", 0);
     return new Usage(
-        fresh + read + written, read, written, counts.getOrDefault("output_tokens", 0));
+        fresh + read + written,
+        read,
+        written,
+        counts.getOrDefault("output_tokens", 0),
+        counts.getOrDefault("thinking_tokens", 0));
   }
 
   private static final class Block {
@@ -123,18 +135,24 @@ final class MessagesReader implements ReplyReader {
     final String type;
     final StringBuilder content = new StringBuilder();
     private String signature = "";
+    private final int callsBefore;
 
-    Block(JsonNode start) {
+    Block(JsonNode start, int callsBefore) {
+      this.callsBefore = callsBefore;
       this.start = start;
       this.type = start.path("type").asText();
     }
 
-    /** Takes the block's start or a delta, and returns the part of it that the user sees. */
-    String add(JsonNode piece) {
+    /** Takes the block's start or a delta, and returns what it adds for the user to see. */
+    Chunk add(JsonNode piece) {
       signature = piece.path("signature").asText(signature);
       String added = piece.path(type.equals("tool_use") ? "partial_json" : type).asText("");
       content.append(added);
-      return type.equals("text") ? added : "";
+      return switch (type) {
+        case "tool_use" -> new Chunk.Arguments(callsBefore, start.path("name").asText(), added);
+        case "thinking" -> new Chunk.Reasoning(added);
+        default -> new Chunk.Text(type.equals("text") ? added : "");
+      };
     }
 
     ToolCall toCall(boolean cut) {

@@ -8,8 +8,9 @@ import dev.pleat.model.Message;
 import dev.pleat.model.Prompt;
 import dev.pleat.model.ToolSpec;
 import dev.pleat.provider.Endpoint;
-import dev.pleat.provider.ToolFormat;
+import dev.pleat.provider.ToolSchema;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * A prompt as the body of a request.
@@ -29,10 +30,17 @@ record MessagesRequest(ObjectNode body, PrefixHash prefix) {
     ArrayNode messages = body.putArray("messages");
     for (Message message : prompt.messages()) {
       String role = message instanceof Message.Assistant ? "assistant" : "user";
+      Optional<String> seal =
+          message instanceof Message.Assistant reply
+              ? Thinking.validSeal(reply, prefix)
+              : Optional.empty();
       for (ObjectNode block : content(message, prefix)) {
         contentOfLast(messages, role).add(block);
-        prefix = prefix.then(role + Json.write(block));
+        if (!block.path("type").asText().endsWith("thinking")) {
+          prefix = prefix.then(role + Json.write(block));
+        }
       }
+      prefix = seal.map(prefix::afterThinking).orElse(prefix);
     }
 
     markBreakpoints(body);
@@ -44,7 +52,7 @@ record MessagesRequest(ObjectNode body, PrefixHash prefix) {
     return Json.object()
         .put("name", tool.name())
         .put("description", tool.description())
-        .set("input_schema", ToolFormat.schema(tool));
+        .set("input_schema", ToolSchema.of(tool));
   }
 
   private static List<ObjectNode> content(Message message, PrefixHash prefix) {

@@ -1,5 +1,7 @@
 package dev.pleat.provider.anthropic;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -10,15 +12,19 @@ import dev.pleat.model.ToolCall;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Saves a reply's thinking blocks, and sends them back only while their signatures are valid.
  *
- * <p>A block's signature covers the system prompt, the tools and all earlier content, including
- * other thinking. The API refuses the block once any of that has changed. So the saved blocks carry
- * a "seal": a hash of the request and its reply. After a fold or any other edit the hash no longer
+ * <p>A block's signature covers the system prompt, the tools and all earlier content except
+ * thinking. The API refuses the block once any of that has changed. So the saved blocks carry a
+ * "seal": a hash of the request and its reply. After a fold or any other edit the hash no longer
  * matches, and the reply is sent back with only its text and tool calls.
+ *
+ * <p>A signature also names the thinking block before it. The oldest blocks may be left out, but a
+ * gap makes all later ones invalid. So "after" holds the seal of the thinking that came before.
  *
  * <p>Blocks must also come back in their original order. The saved "layout" lists them: each
  * thinking block in full, the length of each text block, and a marker for each tool call.
@@ -32,7 +38,10 @@ final class Thinking {
     if (layout.valueStream().noneMatch(JsonNode::isObject)) {
       return null;
     }
-    return Json.object().put("seal", seal(prefix, text, calls)).set("layout", layout);
+    return Json.object()
+        .put("seal", seal(prefix, text, calls))
+        .put("after", prefix.lastThinking())
+        .set("layout", layout);
   }
 
   static JsonNode textSlot(int length) {
@@ -63,13 +72,21 @@ final class Thinking {
     return blocks;
   }
 
+  /** The seal of the reply's thinking, if that can be sent back after this prefix. */
+  static Optional<String> validSeal(Message.Assistant reply, PrefixHash prefix) {
+    JsonNode saved = reply.opaque();
+    if (saved == null || (reply.text().isBlank() && reply.calls().isEmpty())) {
+      return Optional.empty();
+    }
+    String before = prefix.lastThinking();
+    boolean noGap = before.isEmpty() || before.equals(saved.path("after").asText());
+    return Optional.of(seal(prefix, reply.text(), reply.calls()))
+        .filter(seal -> noGap && seal.equals(saved.path("seal").asText()));
+  }
+
   private static JsonNode layout(Message.Assistant reply, PrefixHash prefix) {
-    JsonNode kept = reply.opaque();
-    boolean empty = reply.text().isBlank() && reply.calls().isEmpty();
-    if (kept != null
-        && !empty
-        && kept.path("seal").asText().equals(seal(prefix, reply.text(), reply.calls()))) {
-      return kept.path("layout");
+    if (validSeal(reply, prefix).isPresent()) {
+      return requireNonNull(reply.opaque()).path("layout");
     }
     ArrayNode plain = Json.array().add(textSlot(reply.text().length()));
     reply.calls().forEach(call -> plain.add(callSlot()));

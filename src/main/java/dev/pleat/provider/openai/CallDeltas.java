@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pleat.json.Json;
+import dev.pleat.model.Chunk;
 import dev.pleat.model.ToolCall;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -23,7 +24,8 @@ final class CallDeltas {
 
   private final List<Call> calls = new ArrayList<>();
 
-  void accept(JsonNode json) {
+  /** Takes a delta, and returns what it adds to its call. */
+  Chunk.Arguments accept(JsonNode json) {
     Delta delta = Delta.of(json);
     Call call = latestMatching(delta);
     if (call == null || call.endsBefore(delta)) {
@@ -31,12 +33,14 @@ final class CallDeltas {
       call = new Call(delta.index(), delta.id(), delta.name().isEmpty() ? name : delta.name());
       calls.add(call);
     }
+    int before = call.arguments.length();
     call.add(delta);
     for (Map.Entry<String, JsonNode> field : json.properties()) {
       if (!STANDARD_FIELDS.contains(field.getKey()) && !field.getValue().isNull()) {
         call.extras.set(field.getKey(), field.getValue());
       }
     }
+    return new Chunk.Arguments(calls.indexOf(call), call.name, call.arguments.substring(before));
   }
 
   private @Nullable Call latestMatching(Delta delta) {

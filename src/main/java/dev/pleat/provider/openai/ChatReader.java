@@ -1,12 +1,16 @@
 package dev.pleat.provider.openai;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pleat.model.Chunk;
 import dev.pleat.model.ModelFailure;
 import dev.pleat.model.ModelFailure.Kind;
 import dev.pleat.model.Reply;
 import dev.pleat.model.Usage;
 import dev.pleat.provider.ReplyReader;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the chunks of one chat completion. */
@@ -23,9 +27,9 @@ final class ChatReader implements ReplyReader {
   }
 
   @Override
-  public String accept(JsonNode chunk) {
+  public void accept(JsonNode chunk, Consumer<Chunk> out) {
     if (chunk.path("usage").hasNonNull("prompt_tokens")) {
-      usage = usage(chunk.path("usage"));
+      usage = TokenCounts.of(chunk.path("usage"), "prompt", "completion");
     }
     JsonNode choice = chunk.path("choices").path(0);
     String reason = choice.path("finish_reason").asText("");
@@ -33,11 +37,27 @@ final class ChatReader implements ReplyReader {
       finishReason = reason;
     }
     JsonNode delta = choice.path("delta");
-    delta.path("tool_calls").forEach(calls::accept);
-    reasoning.accept(delta);
-    String piece = delta.path("content").asText("") + delta.path("refusal").asText("");
+    out.accept(new Chunk.Reasoning(reasoning.accept(delta)));
+    String piece = textOf(delta.path("content")) + delta.path("refusal").asText("");
     text.append(piece);
-    return piece;
+    out.accept(new Chunk.Text(piece));
+    delta.path("tool_calls").forEach(call -> out.accept(calls.accept(call)));
+  }
+
+  /** Content is a string or, from Mistral and some gateways, a list of parts. */
+  static String textOf(JsonNode content) {
+    if (!content.isArray()) {
+      return content.asText("");
+    }
+    return content
+        .valueStream()
+        .filter(part -> part.path("type").asText("text").endsWith("text"))
+        .map(part -> part.isTextual() ? part.asText() : part.path("text").asText(""))
+        .collect(joining());
+  }
+
+  static ModelFailure filtered() {
+    return new ModelFailure(Kind.PERMANENT, "The provider's content filter stopped the reply.");
   }
 
   @Override
@@ -45,9 +65,7 @@ final class ChatReader implements ReplyReader {
     return switch (finishReason) {
       case "" -> Optional.empty();
       case "length", "model_length" -> Optional.of(reply(true));
-      case "content_filter" ->
-          throw new ModelFailure(
-              Kind.PERMANENT, "The provider's content filter stopped the reply.");
+      case "content_filter" -> throw filtered();
       case "error", "abort", "network_error", "insufficient_system_resource" ->
           throw new ModelFailure(
               Kind.TEMPORARY, "The provider gave up on the reply (" + finishReason + ").");
@@ -58,14 +76,5 @@ final class ChatReader implements ReplyReader {
   private Reply reply(boolean truncated) {
     JsonNode opaque = new SavedReasoning(reasoning.fields(), calls.extras()).toOpaque(model);
     return new Reply(text.toString(), calls.calls(truncated), opaque, truncated, usage);
-  }
-
-  private static Usage usage(JsonNode usage) {
-    JsonNode details = usage.path("prompt_tokens_details");
-    return new Usage(
-        usage.path("prompt_tokens").asInt(),
-        details.path("cached_tokens").asInt(),
-        details.path("cache_write_tokens").asInt(),
-        usage.path("completion_tokens").asInt());
   }
 }

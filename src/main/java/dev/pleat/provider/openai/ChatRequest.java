@@ -8,7 +8,9 @@ import dev.pleat.model.Prompt;
 import dev.pleat.model.ToolCall;
 import dev.pleat.model.ToolSpec;
 import dev.pleat.provider.Endpoint;
-import dev.pleat.provider.ToolFormat;
+import dev.pleat.provider.Names;
+import dev.pleat.provider.Quirk;
+import dev.pleat.provider.ToolSchema;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -17,9 +19,6 @@ import java.util.Set;
 /** Writes a prompt as the body of a request, for a server with the given quirks. */
 record ChatRequest(Endpoint endpoint, Set<Quirk> quirks) {
   private static final String BETWEEN_MESSAGES = "\n\n---\n\n";
-
-  /** The API has no flag for a tool that failed. */
-  private static final String FAILED = "Error: ";
 
   /** The placeholder that Gemini accepts for a tool call with no thought signature. */
   private static final String UNSIGNED = "skip_thought_signature_validator";
@@ -48,10 +47,19 @@ record ChatRequest(Endpoint endpoint, Set<Quirk> quirks) {
     if (message instanceof Message.ToolResult result) {
       return Json.object()
           .put("role", "tool")
-          .put("tool_call_id", result.callId())
-          .put("content", result.failed() ? FAILED + result.text() : result.text());
+          .put("tool_call_id", id(result.callId()))
+          .put("content", textOf(result));
     }
     return Json.object().put("role", "user").put("content", message.text());
+  }
+
+  /** Neither of OpenAI's APIs has a flag for a tool that failed. */
+  static String textOf(Message.ToolResult result) {
+    return result.failed() ? "Error: " + result.text() : result.text();
+  }
+
+  private String id(String callId) {
+    return quirks.contains(Quirk.SHORT_CALL_IDS) ? Names.shortId(callId) : callId;
   }
 
   /**
@@ -84,8 +92,13 @@ record ChatRequest(Endpoint endpoint, Set<Quirk> quirks) {
 
   private ObjectNode assistant(Message.Assistant reply) {
     SavedReasoning saved = SavedReasoning.of(reply.opaque(), endpoint.model());
-    ObjectNode message = Json.object().put("role", "assistant").setAll(saved.messageFields());
-    if (!reply.text().isBlank()) {
+    ObjectNode message =
+        Json.object().put("role", "assistant").setAll(saved.messageFields().deepCopy());
+    if (message.path("content") instanceof ArrayNode parts) {
+      if (!reply.text().isBlank()) {
+        parts.addObject().put("type", "text").put("text", reply.text());
+      }
+    } else if (!reply.text().isBlank()) {
       message.put("content", reply.text());
     }
     if (quirks.contains(Quirk.REASONING_CONTENT) && !message.has("reasoning_content")) {
@@ -94,9 +107,9 @@ record ChatRequest(Endpoint endpoint, Set<Quirk> quirks) {
     for (int i = 0; i < reply.calls().size(); i++) {
       ToolCall call = reply.calls().get(i);
       ObjectNode json = message.withArrayProperty("tool_calls").addObject();
-      json.put("id", call.id()).put("type", "function").setAll(saved.fieldsOfCall(i));
+      json.put("id", id(call.id())).put("type", "function").setAll(saved.fieldsOfCall(i));
       json.putObject("function")
-          .put("name", ToolFormat.safeName(call.name()))
+          .put("name", Names.safe(call.name()))
           .put("arguments", call.arguments());
       if (i == 0 && quirks.contains(Quirk.THOUGHT_SIGNATURE) && !json.has("extra_content")) {
         json.withObject("/extra_content/google").put("thought_signature", UNSIGNED);
@@ -110,7 +123,7 @@ record ChatRequest(Endpoint endpoint, Set<Quirk> quirks) {
     json.putObject("function")
         .put("name", tool.name())
         .put("description", tool.description())
-        .set("parameters", ToolFormat.schema(tool));
+        .set("parameters", ToolSchema.of(tool));
     return json;
   }
 }

@@ -12,7 +12,7 @@ import jakarta.ws.rs.core.MediaType;
 import org.eclipse.microprofile.rest.client.annotation.RegisterProvider;
 
 /**
- * Extends Quarkus LangChain4j's REST client with a call that sends a JSON tree and returns the raw
+ * Extends Quarkus LangChain4j's REST client with calls that send a JSON tree and return the raw
  * response. The client's own request types are internal to LangChain4j, and its response types drop
  * errors and thought signatures.
  */
@@ -23,5 +23,11 @@ public interface OpenAiStreamApi extends OpenAiRestApi {
   @Path("chat/completions")
   @Consumes(MediaType.APPLICATION_JSON)
   @Produces(MediaType.SERVER_SENT_EVENTS)
-  Multi<byte[]> streamingChatCompletionBytes(ObjectNode request, @BeanParam ApiMetadata metadata);
+  Multi<byte[]> chatCompletionBytes(ObjectNode request, @BeanParam ApiMetadata metadata);
+
+  @POST
+  @Path("responses")
+  @Consumes(MediaType.APPLICATION_JSON)
+  @Produces(MediaType.SERVER_SENT_EVENTS)
+  Multi<byte[]> responseBytes(ObjectNode request, @BeanParam ApiMetadata metadata);
 }

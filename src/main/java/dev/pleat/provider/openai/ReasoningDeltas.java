@@ -16,8 +16,10 @@ final class ReasoningDeltas {
 
   private final Gathered message = new Gathered();
   private final List<Gathered> details = new ArrayList<>();
+  private final StringBuilder thinkingParts = new StringBuilder();
 
-  void accept(JsonNode delta) {
+  /** Takes a delta, and returns the readable reasoning that it adds. */
+  String accept(JsonNode delta) {
     for (String field : TEXT_FIELDS) {
       if (delta.path(field).isTextual()) {
         message.append(field, delta.path(field).asText());
@@ -27,6 +29,25 @@ final class ReasoningDeltas {
       message.whole.set("extra_content", delta.path("extra_content"));
     }
     delta.path("reasoning_details").forEach(this::acceptDetail);
+    int before = thinkingParts.length();
+    delta
+        .path("content")
+        .forEach(part -> thinkingParts.append(ChatReader.textOf(part.path("thinking"))));
+    return thinkingParts.length() > before ? thinkingParts.substring(before) : readable(delta);
+  }
+
+  /** A server that fills several of these fields puts the same text in each. */
+  private static String readable(JsonNode delta) {
+    for (String field : TEXT_FIELDS) {
+      if (!delta.path(field).asText("").isEmpty()) {
+        return delta.path(field).asText();
+      }
+    }
+    StringBuilder text = new StringBuilder();
+    for (JsonNode detail : delta.path("reasoning_details")) {
+      text.append(detail.path("text").asText(detail.path("summary").asText("")));
+    }
+    return text.toString();
   }
 
   /** OpenRouter streams a block of text as many small ones, and wants it back in one piece. */
@@ -53,6 +74,14 @@ final class ReasoningDeltas {
       // The details hold the same text, and the budget would pay for it twice.
       fields.remove("reasoning");
       details.stream().map(Gathered::toJson).forEach(fields.putArray("reasoning_details")::add);
+    }
+    if (!thinkingParts.isEmpty()) {
+      // Mistral sends its reasoning as a part of the content, and wants it back there.
+      ObjectNode part = fields.putArray("content").addObject().put("type", "thinking");
+      part.putArray("thinking")
+          .addObject()
+          .put("type", "text")
+          .put("text", thinkingParts.toString());
     }
     return fields;
   }

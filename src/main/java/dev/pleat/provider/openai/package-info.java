@@ -1,4 +1,4 @@
-/** The Chat Completions API, as OpenAI and the many compatible servers speak it. */
+/** The Chat Completions and Responses APIs, as OpenAI and compatible servers speak them. */
 @NullMarked
 package dev.pleat.provider.openai;
 

@@ -54,7 +54,13 @@ class MessagesTest {
             false,
             new Usage(125, 100, 20, 42));
 
-    streams.assertAtEverySplit(BODY, new Chunk.Text("Zoë 🧵"), expected);
+    streams.assertAtEverySplit(
+        BODY,
+        new Chunk.Reasoning("Hmm"),
+        new Chunk.Text("Zoë 🧵"),
+        new Chunk.Arguments(0, "find", ""),
+        new Chunk.Arguments(0, "find", ""),
+        expected);
   }
 
   @Test

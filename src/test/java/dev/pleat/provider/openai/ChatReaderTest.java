@@ -60,6 +60,7 @@ class ChatReaderTest {
     streams.assertAtEverySplit(
         BODY,
         new Chunk.Text("Zoë 🧵"),
+        new Chunk.Arguments(0, "f", ""),
         new Reply(
             "Zoë 🧵", List.of(new ToolCall("a", "f", "{}")), null, false, new Usage(9, 4, 0, 2)));
   }
@@ -166,6 +167,29 @@ class ChatReaderTest {
                 {'role':'assistant','content':'Yes','reasoning_details':[
                   {'type':'t','index':0,'text':'AB','signature':'s'},
                   {'type':'e','data':'1'},{'type':'e','data':'2'}]}"""));
+  }
+
+  @Test
+  void contentCanBeAListOfPartsWhoseThinkingGoesBackAsAPart() {
+    String thinking = "{'type':'thinking','thinking':[{'type':'text','text':'Sum it.'}]}";
+    String body =
+        events(
+            delta("'content':[" + thinking + ",{'type':'text','text':'Revenue was '}]"),
+            delta("'content':'12,000.'"),
+            finish("stop"));
+
+    assertThat(streams.chunks(body.getBytes(UTF_8)))
+        .startsWith(new Chunk.Reasoning("Sum it."), new Chunk.Text("Revenue was 12,000."));
+    assertThat(sentBack(streams.reply(body), "m").path("content"))
+        .isEqualTo(json("[" + thinking + ",{'type':'text','text':'Revenue was 12,000.'}]"));
+  }
+
+  @Test
+  void outputIsAtLeastTheTotalLessThePrompt() {
+    String usage = "{'usage':{'prompt_tokens':100,'completion_tokens':10,'total_tokens':710}}";
+
+    assertThat(streams.reply(events(finish("stop"), usage)).usage())
+        .isEqualTo(new Usage(100, 0, 0, 610, 600));
   }
 
   @Test

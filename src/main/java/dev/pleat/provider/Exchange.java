@@ -1,0 +1,153 @@
+package dev.pleat.provider;
+
+import dev.pleat.model.Chunk;
+import dev.pleat.model.ModelFailure;
+import dev.pleat.model.Reply;
+import io.smallrye.common.vertx.ContextLocals;
+import io.smallrye.common.vertx.VertxContext;
+import io.smallrye.mutiny.Multi;
+import io.smallrye.mutiny.subscription.MultiEmitter;
+import io.vertx.core.Context;
+import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpClientRequest;
+import io.vertx.core.http.HttpClientResponse;
+import jakarta.ws.rs.core.HttpHeaders;
+import jakarta.ws.rs.core.MediaType;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One request and its streamed response.
+ *
+ * <p>This class decides what becomes of the connection, because the REST client gets both cases
+ * wrong. On a cancel it waits for the response to begin, which can take minutes. At the end of a
+ * response it closes the connection, even if the pool has already lent it to another request.
+ */
+final class Exchange {
+  private static final String CONTEXT_KEY = "pleat.exchange";
+
+  /** How long the end of the body may follow the reply's last event, before we stop waiting. */
+  private static final long LINGER_MILLIS = 1_000;
+
+  private final Vertx vertx;
+  private final Endpoint endpoint;
+  private final Duration silence;
+  private final Promise<Void> finished = Promise.promise();
+  private volatile @Nullable HttpClientResponse response;
+  private volatile long lastHeard = System.nanoTime();
+  private volatile long timer = -1;
+  private volatile boolean bodyBegun;
+  private volatile boolean answering;
+  private volatile boolean replied;
+  private volatile boolean ended;
+
+  Exchange(Vertx vertx, Endpoint endpoint, Duration silence) {
+    this.vertx = vertx;
+    this.endpoint = endpoint;
+    this.silence = silence;
+  }
+
+  Multi<Chunk> read(Multi<byte[]> request, ReplyReader reader) {
+    Multi<byte[]> body = Multi.createFrom().emitter(out -> start(request, out));
+    return EventStream.read(body, reader, endpoint)
+        .invoke(
+            chunk -> {
+              answering = !(chunk instanceof Chunk.Reasoning);
+              replied = chunk instanceof Reply;
+            })
+        .onTermination()
+        .invoke(
+            () -> {
+              finished.tryComplete();
+              vertx.cancelTimer(timer);
+            });
+  }
+
+  /** The REST client calls this with each request, in a child of its exchange's Vert.x context. */
+  static void attach(HttpClientRequest request) {
+    Exchange exchange = ContextLocals.<Exchange>getFromParent(CONTEXT_KEY).orElseThrow();
+    // The response reports the same failure; without a handler Vert.x would log it as well.
+    request.exceptionHandler(ignored -> {});
+    request.response().onSuccess(exchange::responded);
+    exchange.finished.future().onSuccess(ignored -> exchange.release(request));
+  }
+
+  private void start(Multi<byte[]> request, MultiEmitter<? super byte[]> out) {
+    Context context = VertxContext.newNestedContext(vertx.getOrCreateContext());
+    context.putLocal(CONTEXT_KEY, this);
+    context.runOnContext(
+        ignored -> {
+          watchSilence(out);
+          request
+              .subscribe()
+              .with(bytes -> pass(bytes, out), failure -> fail(failure, out), out::complete);
+        });
+  }
+
+  /**
+   * The content type is changed to bypass the client's event parser, which drops whatever is not a
+   * well-formed event. A response filter can't do this: it runs on a worker, and a close in the
+   * meantime is never reported.
+   */
+  private void responded(HttpClientResponse begun) {
+    begun.headers().set(HttpHeaders.CONTENT_TYPE, MediaType.APPLICATION_OCTET_STREAM);
+    begun.end().onSuccess(ignored -> ended = true);
+    response = begun;
+  }
+
+  private void pass(byte[] bytes, MultiEmitter<? super byte[]> out) {
+    lastHeard = System.nanoTime();
+    if (!bodyBegun && response != null) {
+      bodyBegun = true;
+      // Replaces the client's handler, which would close the connection.
+      response.endHandler(
+          ignored -> {
+            ended = true;
+            out.complete();
+          });
+    }
+    out.emit(bytes);
+  }
+
+  /** After the first byte, a broken connection just ends the body; the reader detects a cut. */
+  private void fail(Throwable failure, MultiEmitter<? super byte[]> out) {
+    if (bodyBegun || finished.future().isComplete()) {
+      out.complete();
+    } else if (failure instanceof ModelFailure) {
+      ended = true;
+      out.fail(failure);
+    } else {
+      out.fail(Failures.unanswered(endpoint, failure));
+    }
+  }
+
+  /** A model that has not begun its answer may be thinking, so it gets twice as long. */
+  private void watchSilence(MultiEmitter<? super byte[]> out) {
+    if (finished.future().isComplete()) {
+      return;
+    }
+    Duration limit = answering ? silence : silence.multipliedBy(2);
+    long left = limit.minusNanos(System.nanoTime() - lastHeard).toMillis();
+    if (left > 0) {
+      timer = vertx.setTimer(Math.min(left, silence.toMillis()), ignored -> watchSilence(out));
+    } else {
+      out.fail(Failures.silent(endpoint, limit));
+    }
+  }
+
+  /** A connection whose response has ended is back in the pool. Any other is closed. */
+  private void release(HttpClientRequest request) {
+    if (replied && !ended) {
+      vertx.setTimer(LINGER_MILLIS, ignored -> closeUnlessEnded(request));
+    } else {
+      closeUnlessEnded(request);
+    }
+  }
+
+  private void closeUnlessEnded(HttpClientRequest request) {
+    if (!ended) {
+      request.connection().close();
+    }
+  }
+}
