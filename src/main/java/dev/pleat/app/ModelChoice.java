@@ -9,19 +9,17 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The models' settings, checked. No complaint quotes an address or a key, as either can be secret.
+ * One model's settings, checked. No complaint quotes an address or a key, as either can be secret.
  */
 record ModelChoice(Provider provider, Offer work, Offer summary) {
-  private static final String WORK = "PLEAT_MODEL_";
-  private static final String SUMMARY = "PLEAT_MODEL_SUMMARY_";
-
   enum Provider {
     OPENAI("https://api.openai.com/v1 or http://127.0.0.1:11434/v1"),
+    OPENAI_RESPONSES("https://api.openai.com/v1"),
     ANTHROPIC("https://api.anthropic.com/v1");
 
     private final String exampleUrl;
@@ -39,83 +37,90 @@ record ModelChoice(Provider provider, Offer work, Offer summary) {
    * @throws StartupProblem naming a setting that is wrong or missing
    */
   static Optional<ModelChoice> of(ModelSettings settings) {
-    if (settings.provider().isEmpty()
-        && (settings.url().isPresent() || settings.work().name().isPresent())) {
+    String variable = settings.prefix() + "PROVIDER";
+    boolean named = settings.prefix().startsWith("PLEAT_MODELS_");
+    if (settings.get("PROVIDER").isEmpty() && (named || settings.hasAny(List.of("URL", "NAME")))) {
       throw new StartupProblem(
-          "A model is named, but PLEAT_MODEL_PROVIDER is not set. Use openai or anthropic.");
+          "A model is named, but "
+              + variable
+              + " is not set. Use openai, openai-responses or anthropic.");
     }
-    String name = settings.provider().orElse("playbook");
-    return switch (name.strip().toLowerCase(Locale.ROOT)) {
+    String name = settings.get("PROVIDER").orElse("playbook");
+    return switch (name.toLowerCase(Locale.ROOT)) {
       case "playbook" -> Optional.empty();
       case "openai" -> Optional.of(of(Provider.OPENAI, settings));
+      case "openai-responses" -> Optional.of(of(Provider.OPENAI_RESPONSES, settings));
       case "anthropic" -> Optional.of(of(Provider.ANTHROPIC, settings));
       default ->
           throw new StartupProblem(
-              "PLEAT_MODEL_PROVIDER is \""
-                  + name
-                  + "\". Use playbook, anthropic, or openai for any compatible server.");
+              "%s is \"%s\". Use playbook, anthropic, openai-responses, or openai for any compatible server."
+                  .formatted(variable, name));
     };
   }
 
   private static ModelChoice of(Provider provider, ModelSettings settings) {
-    URI url = url(provider, settings.url());
-    String key = key(settings.key());
-    Offer work = offer(WORK, settings.work(), url, key);
-    ModelSettings.One cheaper = settings.summary();
-    boolean asked =
-        Stream.of(
-                cheaper.name(),
-                cheaper.options(),
-                cheaper.price().input(),
-                cheaper.price().output())
-            .anyMatch(Optional::isPresent);
-    return new ModelChoice(provider, work, asked ? offer(SUMMARY, cheaper, url, key) : work);
+    URI url = url(provider, settings);
+    Offer work = offer("", settings, url);
+    boolean cheaper =
+        settings.values().keySet().stream().anyMatch(key -> key.startsWith("SUMMARY_"));
+    return new ModelChoice(provider, work, cheaper ? offer("SUMMARY_", settings, url) : work);
   }
 
-  private static URI url(Provider provider, Optional<String> setting) {
+  private static URI url(Provider provider, ModelSettings settings) {
+    String variable = settings.prefix() + "URL";
     String advice = " It is the base of the API, such as " + provider.exampleUrl + ".";
     String text =
-        setting.orElseThrow(() -> new StartupProblem("PLEAT_MODEL_URL is not set." + advice));
+        settings
+            .get("URL")
+            .orElseThrow(() -> new StartupProblem(variable + " is not set." + advice));
     URI url;
     try {
-      url = new URI(text.strip().replaceFirst("/+$", ""));
+      url = new URI(text.replaceFirst("/+$", ""));
     } catch (URISyntaxException e) {
-      throw new StartupProblem("PLEAT_MODEL_URL is not an address." + advice);
+      throw new StartupProblem(variable + " is not an address." + advice);
     }
     if (url.getHost() == null
         || !List.of("http", "https").contains(String.valueOf(url.getScheme()))) {
-      throw new StartupProblem("PLEAT_MODEL_URL needs http:// or https:// and a host." + advice);
+      throw new StartupProblem(variable + " needs http:// or https:// and a host." + advice);
     }
     if (url.getUserInfo() != null || url.getQuery() != null || url.getFragment() != null) {
       throw new StartupProblem(
-          "PLEAT_MODEL_URL takes no password or query. A key goes in PLEAT_MODEL_KEY.");
+          variable + " takes no password or query. A key goes in " + settings.prefix() + "KEY.");
     }
-    if (url.getPath().endsWith("/chat/completions") || url.getPath().endsWith("/messages")) {
-      throw new StartupProblem("PLEAT_MODEL_URL goes too far." + advice);
+    if (url.getPath().matches(".*/(chat/completions|responses|messages)")) {
+      throw new StartupProblem(variable + " goes too far." + advice);
     }
     return url;
   }
 
-  private static @Nullable String key(Optional<String> setting) {
-    String key = setting.map(String::strip).filter(text -> !text.isEmpty()).orElse(null);
+  private static @Nullable String key(ModelSettings settings) {
+    String key = settings.get("KEY").orElse(null);
     if (key != null && !key.matches("\\p{Graph}+")) {
       throw new StartupProblem(
-          "PLEAT_MODEL_KEY holds a space or another character that no key has.");
+          settings.prefix() + "KEY holds a space or another character that no key has.");
     }
     return key;
   }
 
-  private static Offer offer(String prefix, ModelSettings.One one, URI url, @Nullable String key) {
+  /** The role is empty for the working model, and {@code SUMMARY_} for the one that summarises. */
+  private static Offer offer(String role, ModelSettings settings, URI url) {
+    String prefix = settings.prefix() + role;
     String name =
-        one.name()
-            .map(String::strip)
-            .filter(text -> !text.isEmpty())
+        settings
+            .get(role + "NAME")
             .orElseThrow(
                 () ->
                     new StartupProblem(
                         prefix + "NAME is not set. Use the provider's name for the model."));
-    Endpoint endpoint = new Endpoint(url, name, key, options(prefix + "OPTIONS", one.options()));
-    return new Offer(endpoint, prices(prefix + "PRICE_", one.price()));
+    ObjectNode options = options(prefix + "OPTIONS", settings.get(role + "OPTIONS"));
+    Map<String, String> headers =
+        settings
+            .get("HEADERS")
+            .map(text -> ModelHeaders.parse(settings.prefix() + "HEADERS", text))
+            .orElse(Map.of());
+    return new Offer(
+        new Endpoint(url, name, key(settings), options, headers),
+        prices(role + "PRICE_", settings));
   }
 
   private static ObjectNode options(String name, Optional<String> setting) {
@@ -130,22 +135,25 @@ record ModelChoice(Provider provider, Offer work, Offer summary) {
     return options;
   }
 
-  private static Prices prices(String prefix, ModelSettings.PerMillion price) {
+  private static Prices prices(String start, ModelSettings settings) {
     Prices prices =
         new Prices(
-            amount(prefix + "INPUT", price.input()),
-            amount(prefix + "CACHED", price.cached()),
-            amount(prefix + "CACHE_WRITE", price.cacheWrite()),
-            amount(prefix + "OUTPUT", price.output()));
+            amount(start + "INPUT", settings),
+            amount(start + "CACHED", settings),
+            amount(start + "CACHE_WRITE", settings),
+            amount(start + "OUTPUT", settings));
+    String prefix = settings.prefix() + start;
     if (!prices.equals(Prices.UNKNOWN) && (prices.input() == null || prices.output() == null)) {
       throw new StartupProblem("A cost needs both " + prefix + "INPUT and " + prefix + "OUTPUT.");
     }
     return prices;
   }
 
-  private static @Nullable BigDecimal amount(String name, Optional<String> setting) {
+  private static @Nullable BigDecimal amount(String name, ModelSettings settings) {
+    Optional<String> setting = settings.get(name);
     if (setting.isPresent() && !setting.get().matches("\\d*\\.?\\d+")) {
-      throw new StartupProblem(name + " must be the price of a million tokens, such as 2.50.");
+      throw new StartupProblem(
+          settings.prefix() + name + " must be the price of a million tokens, such as 2.50.");
     }
     return setting.map(BigDecimal::new).orElse(null);
   }

@@ -9,7 +9,10 @@ import dev.pleat.provider.openai.OpenAiModel;
 import io.vertx.core.Vertx;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.function.Function;
+import org.eclipse.microprofile.config.Config;
 import org.jboss.logging.Logger;
 
 /**
@@ -20,9 +23,22 @@ class ModelWiring {
 
   @Produces
   @Singleton
-  Models models(ModelSettings settings, Vertx vertx, Packs packs) {
+  ModelsByName models(Config config, Vertx vertx, Packs packs) {
+    Map<String, Models> all = new HashMap<>();
+    ModelSettings.all(config)
+        .forEach((name, each) -> all.put(name, make(name, each, vertx, packs)));
+    return new ModelsByName(all);
+  }
+
+  @Produces
+  @Singleton
+  Models defaultModel(ModelsByName models) {
+    return models.find(ModelSettings.DEFAULT).orElseThrow();
+  }
+
+  private static Models make(String name, ModelSettings settings, Vertx vertx, Packs packs) {
     return ModelChoice.of(settings)
-        .map(choice -> connect(choice, vertx))
+        .map(choice -> connect(name, choice, vertx))
         .orElseGet(
             () ->
                 packs.on().stream()
@@ -33,9 +49,10 @@ class ModelWiring {
   }
 
   private static Models noModel(ModelSettings settings) {
-    if (settings.provider().isPresent()) {
+    if (settings.get("PROVIDER").isPresent()) {
       throw new StartupProblem(
-          "PLEAT_MODEL_PROVIDER is playbook, but no pack in PLEAT_PACKS has one. Use openai or anthropic.");
+          settings.prefix()
+              + "PROVIDER is playbook, but no pack in PLEAT_PACKS has one. Use openai or anthropic.");
     }
     LOG.warn(NoModel.ADVICE);
     return new Models(NoModel.NONE, NoModel.NONE, true, Prices.UNKNOWN, Prices.UNKNOWN);
@@ -48,17 +65,19 @@ class ModelWiring {
     return new Models(playbook, playbook, true, Prices.UNKNOWN, Prices.UNKNOWN);
   }
 
-  private static Models connect(ModelChoice choice, Vertx vertx) {
+  private static Models connect(String name, ModelChoice choice, Vertx vertx) {
     Function<Endpoint, Model> adapter =
         switch (choice.provider()) {
           case OPENAI -> endpoint -> new OpenAiModel(vertx, endpoint);
+          case OPENAI_RESPONSES -> endpoint -> OpenAiModel.responses(vertx, endpoint);
           case ANTHROPIC -> endpoint -> new AnthropicModel(vertx, endpoint);
         };
     Model work = adapter.apply(choice.work().endpoint());
     Model summary =
         choice.summary().equals(choice.work()) ? work : adapter.apply(choice.summary().endpoint());
     LOG.infof(
-        "Using the model %s, and %s for summaries.", choice.work().endpoint(), summary.name());
+        "Using the model %s, and %s for summaries, as \"%s\".",
+        choice.work().endpoint(), summary.name(), name);
     return new Models(work, summary, false, choice.work().prices(), choice.summary().prices());
   }
 }

@@ -4,7 +4,7 @@ import dev.pleat.model.Model;
 import dev.pleat.model.Prices;
 
 /**
- * The models that this server calls.
+ * The models behind one name in the settings.
  *
  * @param summary writes compaction summaries; it is {@code work} unless a cheaper one is configured
  * @param playbook true if no language model is set, so they are a pack's playbook or {@link

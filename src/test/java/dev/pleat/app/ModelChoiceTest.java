@@ -60,6 +60,45 @@ class ModelChoiceTest {
     assertThat(choice.summary().prices().cost(usage).orElseThrow()).isEqualByComparingTo("0.011");
   }
 
+  @Test
+  void aNamedModelHasAllItsOwnSettingsAndInheritsNoSecret() {
+    Map<String, ModelSettings> all =
+        settings(
+            Map.of(
+                "PLEAT_MODEL_KEY", "sk-default",
+                "PLEAT_MODELS_MY_FAST_PROVIDER", "openai-responses",
+                "PLEAT_MODELS_MY_FAST_URL", "http://127.0.0.1:1/v1",
+                "PLEAT_MODELS_MY_FAST_NAME", "big",
+                "PLEAT_MODELS_MY_FAST_SUMMARY_NAME", "small"));
+
+    assertThat(all).containsOnlyKeys("default", "my_fast");
+    ModelChoice choice = ModelChoice.of(all.get("my_fast")).orElseThrow();
+    assertThat(choice.provider()).isEqualTo(ModelChoice.Provider.OPENAI_RESPONSES);
+    assertThat(choice.work().endpoint().key()).isNull();
+    assertThat(choice.summary().endpoint().model()).isEqualTo("small");
+  }
+
+  @Test
+  void aNamedModelsMistakeIsReportedUnderItsOwnVariable() {
+    assertThatThrownBy(() -> settings(Map.of("PLEAT_MODELS_A_ULR", "x")))
+        .hasMessageStartingWith("PLEAT_MODELS_A_ULR is not a setting");
+    assertThatThrownBy(() -> ModelChoice.of(settings(Map.of("PLEAT_MODELS_A_KEY", "x")).get("a")))
+        .hasMessageContaining("PLEAT_MODELS_A_PROVIDER is not set");
+  }
+
+  @Test
+  void headersAreJsonOrPairs() {
+    for (String text :
+        new String[] {
+          "{\"api-key\": \"k==\", \"X-Tags\": \"a,b\"}",
+          "api-key: k==\nX-Tags: a,b",
+          "api-key=k==,X-Tags=a,b"
+        }) {
+      assertThat(ModelHeaders.parse("H", text))
+          .isEqualTo(Map.of("api-key", "k==", "X-Tags", "a,b"));
+    }
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -73,6 +112,9 @@ class ModelChoiceTest {
           URL=http://me:secret@127.0.0.1/v1    | takes no password
           URL=http://127.0.0.1/v1?key=secret   | takes no password or query
           URL=http://127.0.0.1/v1/messages     | PLEAT_MODEL_URL goes too far
+          HEADERS=secret                       | PLEAT_MODEL_HEADERS must be
+          HEADERS={"a":"secret\\nb:c"}          | PLEAT_MODEL_HEADERS must be
+          HEADERS=Host:secret                  | which Pleat sets itself
           NAME=                                | PLEAT_MODEL_NAME is not set
           KEY=secret…                          | PLEAT_MODEL_KEY holds
           OPTIONS=temperature:1                | PLEAT_MODEL_OPTIONS must be a JSON object
@@ -98,11 +140,11 @@ class ModelChoiceTest {
   }
 
   private static Optional<ModelChoice> choice(Map<String, String> environment) {
-    return ModelChoice.of(
-        new SmallRyeConfigBuilder()
-            .withSources(new EnvConfigSource(environment, 300))
-            .withMapping(ModelSettings.class)
-            .build()
-            .getConfigMapping(ModelSettings.class));
+    return ModelChoice.of(settings(environment).get("default"));
+  }
+
+  private static Map<String, ModelSettings> settings(Map<String, String> environment) {
+    return ModelSettings.all(
+        new SmallRyeConfigBuilder().withSources(new EnvConfigSource(environment, 300)).build());
   }
 }
