@@ -59,7 +59,11 @@ function answer({ id, method, params }) {
 
 if (process.env.PORT) {
   const sessions = new Set();
+  const held = new Map();
+  const events = { "content-type": "text/event-stream" };
   createServer(async (request, response) => {
+    const resumed = held.get(request.headers["last-event-id"]);
+    if (resumed) return response.writeHead(200, events).end(`event: message\r\ndata:${resumed}\r\n\r\n`);
     if (request.method !== "POST") return response.writeHead(405).end();
     authorization = request.headers.authorization;
     const message = await json(request);
@@ -67,12 +71,16 @@ if (process.env.PORT) {
     if (message.method === "initialize") sessions.add((session = randomUUID()));
     if (!sessions.has(session)) return response.writeHead(404).end();
     const reply = answer(message);
+    if (process.env.RESUME && message.method === "tools/call") {
+      held.set(message.id, reply);
+      return response.writeHead(200, events).end(`id: ${message.id}\nretry: 100\ndata:\n\n`);
+    }
     if (reply) response.writeHead(200, { "content-type": "application/json", "mcp-session-id": session }).end(reply);
     else if (message.id === undefined) response.writeHead(202).end();
     else {
       calls.unanswered++;
       response.on("close", () => calls.unanswered--);
-      response.writeHead(200, { "content-type": "text/event-stream" }).write(": working\n\n");
+      response.writeHead(200, events).write(": working\n\n");
     }
   }).listen(process.env.PORT);
 } else {

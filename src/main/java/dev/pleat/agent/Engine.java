@@ -24,10 +24,10 @@ import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.subscription.Cancellable;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** Runs agents on threads. Whoever calls this has already checked that the thread is the user's. */
@@ -46,7 +46,7 @@ public final class Engine {
   private final List<Cancellable> background = new CopyOnWriteArrayList<>();
 
   /**
-   * Prepares every agent.
+   * Prepares every agent, and later each one that replaces it.
    *
    * @throws IllegalArgumentException if one does not fit its budget
    */
@@ -56,11 +56,12 @@ public final class Engine {
     this.agents = agents;
     this.limits = limits;
     Services services = new Services(log, work, summary, limits);
-    Map<String, Loop> loops = new HashMap<>();
-    agents
-        .all()
-        .forEach(
-            agent -> loops.put(agent.id(), new Loop(PreparedAgent.of(agent, services), services)));
+    Map<String, Loop> loops = new ConcurrentHashMap<>();
+    agents.follow(
+        agent -> {
+          PreparedAgent prepared = PreparedAgent.of(ToolNotes.addedTo(agent), services);
+          loops.put(agent.id(), new Loop(prepared, services));
+        });
     this.scheduler =
         new LeaseScheduler(log, broadcast, limits, id -> Optional.ofNullable(loops.get(id)));
   }

@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
 
-/** Reads the packs' agent files and the operator's own, once, at start-up. */
+/** Reads the packs' agent files and the operator's own at start-up. */
 class AgentWiring {
 
   @Singleton
@@ -45,8 +45,9 @@ class AgentWiring {
         throw new StartupProblem(
             "There is no agent to run. Set PLEAT_AGENTS_DIR to a folder of agent files, such as examples/support/agents, or name a pack in PLEAT_PACKS.");
       }
-      Agents agents = new AgentReader(toolboxes, connections).readAll(bundled, own);
-      return GuardedTools.of(auth, packs).guard(agents);
+      GuardedTools guarded = GuardedTools.of(auth, packs);
+      return new AgentReader(toolboxes, connections)
+          .readAll(bundled, own, agent -> agent.withApprovalFor(guarded.names()));
     } catch (AgentFileError mistake) {
       throw new StartupProblem(mistake.getMessage());
     }

@@ -72,13 +72,21 @@ public record Agent(
     Map<String, Tool> guarded = new LinkedHashMap<>(tools);
     guarded.replaceAll(
         (name, tool) -> names.contains(name) ? tool.with(tool.traits().withApproval()) : tool);
+    return with(phases, Collections.unmodifiableMap(guarded));
+  }
+
+  public Agent withPhases(List<Phase> others) {
+    return with(others, tools);
+  }
+
+  private Agent with(List<Phase> phases, Map<String, Tool> tools) {
     return new Agent(
         id,
         description,
         instructions,
         start,
         phases,
-        Collections.unmodifiableMap(guarded),
+        tools,
         extras,
         briefings,
         resources,

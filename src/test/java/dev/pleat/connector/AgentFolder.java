@@ -11,6 +11,7 @@ import dev.pleat.connector.agentfile.Connections;
 import dev.pleat.connector.config.AgentFileError;
 import dev.pleat.json.Json;
 import dev.pleat.tool.Agent;
+import dev.pleat.tool.Agents;
 import dev.pleat.tool.Invocation;
 import dev.pleat.tool.Outcome;
 import dev.pleat.tool.Tool;
@@ -26,22 +27,45 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.logging.Handler;
+import java.util.logging.LogRecord;
+import java.util.logging.StreamHandler;
 import org.assertj.core.api.AbstractStringAssert;
+import org.eclipse.microprofile.context.spi.ContextManagerProvider;
 
 /** Reads agent files as start-up does, with an environment and toolboxes of the test's own. */
 final class AgentFolder implements AutoCloseable {
   static final Duration PATIENCE = Duration.ofSeconds(60);
   static final String HEAD = "id: desk\ninstructions: Help.\n";
 
+  static {
+    // Outside Quarkus, Mutiny's first use fails if two threads make it at the same moment.
+    ContextManagerProvider.instance();
+  }
+
   final Map<String, String> environment = new HashMap<>(Map.of("PATH", System.getenv("PATH")));
   final List<Toolbox> toolboxes = new ArrayList<>();
 
+  /** What Pleat has logged since this was made. */
+  final List<String> logged = new CopyOnWriteArrayList<>();
+
+  private final java.util.logging.Logger log = java.util.logging.Logger.getLogger("dev.pleat");
+  private final Handler recorder =
+      new StreamHandler() {
+        @Override
+        public synchronized void publish(LogRecord line) {
+          Object[] values = line.getParameters();
+          logged.add(values == null ? line.getMessage() : line.getMessage().formatted(values));
+        }
+      };
   private final Vertx vertx = Vertx.vertx();
-  private final Connections connections = new Connections(vertx, environment);
+  private final Connections connections = new Connections(vertx, environment, PATIENCE);
   private final Path folder;
 
   AgentFolder(Path folder) {
     this.folder = folder;
+    log.addHandler(recorder);
   }
 
   AgentReader reader() {
@@ -65,6 +89,12 @@ final class AgentFolder implements AutoCloseable {
     return read("desk.yaml", (HEAD + yaml).getBytes(UTF_8));
   }
 
+  /** The same, but the agent follows its servers' tool lists. */
+  Agents follow(String yaml) {
+    write("desk.yaml", (HEAD + yaml).getBytes(UTF_8));
+    return reader().readAll(List.of(), AgentFile.allIn(folder));
+  }
+
   AbstractStringAssert<?> mistakeIn(String yaml) {
     AgentFileError mistake = assertThrows(AgentFileError.class, () -> read(yaml));
     return assertThat(mistake.getMessage().replace(folder + "/", ""));
@@ -82,6 +112,7 @@ final class AgentFolder implements AutoCloseable {
 
   @Override
   public void close() {
+    log.removeHandler(recorder);
     connections.close();
     vertx.close().toCompletionStage().toCompletableFuture().join();
   }

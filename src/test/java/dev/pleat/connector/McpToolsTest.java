@@ -7,17 +7,25 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pleat.connector.agentfile.AgentFile;
+import dev.pleat.connector.agentfile.AgentReader;
+import dev.pleat.connector.agentfile.Connections;
 import dev.pleat.connector.mcp.McpAddress;
 import dev.pleat.json.Json;
 import dev.pleat.testing.NodeServer;
 import dev.pleat.testing.PleatServer;
 import dev.pleat.tool.Agent;
+import dev.pleat.tool.Agents;
 import dev.pleat.tool.Outcome;
 import dev.pleat.tool.Tool;
 import dev.pleat.tool.Traits;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.subscription.Cancellable;
+import io.vertx.core.Vertx;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -100,11 +108,95 @@ class McpToolsTest {
     folder
         .mistakeIn("phases: {a: {tools: ['crm:remote_schema']}}" + server + "}}")
         .startsWith("desk.yaml:4: mcp.crm.remote_schema.inputSchema.$ref: This points to nothing");
-    folder.mistakeIn(server + ", env: {ENDLESS: 1}}}").contains("its list of tools does not end");
-    folder.mistakeIn("mcp: {crm: {command: [node, -e, '']}}").contains("did not list its tools");
-    folder
-        .mistakeIn("mcp: {crm: {url: 'http://127.0.0.1:" + PleatServer.freePort() + "'}}")
-        .contains("Start the server, or correct its url");
+  }
+
+  @Test
+  void aServerThatListsNothingCostsOnlyItsOwnTools() {
+    Agent agent =
+        folder.read(
+            """
+            mcp:
+              endless: {%s, env: {ENDLESS: 1}}
+              exits: {command: [node, -e, '']}
+              absent: {url: 'http://127.0.0.1:%d'}
+              crm: {%s}
+            """
+                .formatted(COMMAND, PleatServer.freePort(), COMMAND));
+
+    assertThat(agent.tools()).hasSize(13);
+    assertThat(folder.logged)
+        .anyMatch(line -> line.contains("its list of tools does not end"))
+        .anyMatch(line -> line.contains("mcp.exits: The MCP server did not list its tools"))
+        .anyMatch(line -> line.contains("Start the server, or correct its url"));
+  }
+
+  @Test
+  void aServerThatNeverAnswersDoesNotHoldUpTheStart(@TempDir Path path) throws IOException {
+    Vertx vertx = Vertx.vertx();
+    String silent = "mcp: {crm: {command: [node, -e, 'process.stdin.resume()']}}";
+    Path file = Files.writeString(path.resolve("desk.yaml"), AgentFolder.HEAD + silent);
+    try (Connections connections =
+        new Connections(vertx, folder.environment, Duration.ofMillis(200))) {
+      Agent agent = new AgentReader(List.of(), connections).read(AgentFile.at(file));
+
+      assertThat(agent.tools()).isEmpty();
+      assertThat(folder.logged).noneMatch(line -> line.contains("did not answer in a minute"));
+    } finally {
+      vertx.close();
+    }
+  }
+
+  @Test
+  void aServerThatComesUpLaterGetsItsToolsAndOpensItsGates() {
+    remote = new NodeServer(List.of(PROGRAM), Map.of("LABEL", "a"));
+    remote.close();
+    Agents agents =
+        folder.follow(
+            """
+            phases:
+              one: {tools: ["a:2fa", "b:2fa"]}
+              two: {requires: ["a:2fa"]}
+            mcp:
+              a: {url: "%s", approval: true}
+              b: {%s}
+            """
+                .formatted(remote.url(), COMMAND));
+    Agent before = agents.all().get(0);
+    assertThat(before.tools()).containsOnlyKeys("b_2fa");
+    assertThat(before.phases().get(0).toolNotes()).singleElement().asString().contains("is down");
+    assertThat(before.phases().get(1).requires()).containsExactly("a:2fa");
+
+    remote.start();
+
+    Agent after =
+        await().atMost(PATIENCE).until(() -> agents.all().get(0), each -> each.tools().size() == 2);
+    assertThat(run(after.tools().get("a_2fa"), "{}").text()).isEqualTo("a ran 2fa");
+    assertThat(after.tools().get("a_2fa").traits().approval()).isTrue();
+    assertThat(after.phases().get(0).toolNotes()).isEmpty();
+    assertThat(after.phases().get(1).requires()).containsExactly("a_2fa");
+  }
+
+  @Test
+  void aFolderInACommandIsWarnedOfUnlessItIsNoSecret(@TempDir Path path) {
+    folder.environment.put("DATA", path.toString());
+    String server = "mcp: {crm: {command: [node, " + PROGRAM + ", '${DATA}', '${TOKEN}']}}";
+
+    folder.read("not_secret: [DATA]\n" + server);
+    assertThat(folder.logged).noneMatch(line -> line.contains("is a folder"));
+    folder.read(server);
+    assertThat(folder.logged)
+        .filteredOn(line -> line.contains("is a folder"))
+        .singleElement()
+        .asString()
+        .contains("mcp.crm.command[2]: DATA is a folder", "not_secret: [DATA]");
+  }
+
+  @Test
+  void aStreamThatTheServerEndsEarlyIsResumed() {
+    remote = new NodeServer(List.of(PROGRAM), Map.of("LABEL", "a", "RESUME", "1"));
+    Agent agent = folder.read("mcp: {crm: {url: '" + remote.url() + "'}}");
+
+    assertThat(run(agent.tools().get("_2fa"), "{}")).isEqualTo(Outcome.text("a ran 2fa"));
   }
 
   @ParameterizedTest

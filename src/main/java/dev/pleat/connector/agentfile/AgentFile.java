@@ -2,6 +2,8 @@ package dev.pleat.connector.agentfile;
 
 import dev.pleat.connector.config.AgentFileError;
 import dev.pleat.connector.config.FileEntry;
+import dev.pleat.connector.config.YamlTree;
+import dev.pleat.connector.openapi.OpenApiSpec;
 import dev.pleat.text.Bundled;
 import java.io.IOException;
 import java.io.Reader;
@@ -18,24 +20,29 @@ import org.yaml.snakeyaml.reader.UnicodeReader;
 public record AgentFile(FileEntry root) {
   private static final Pattern NAME = Pattern.compile("(?i)[^.].*\\.(ya?ml|json)");
   private static final int MAX_BYTES = 1 << 20;
+  private static final int MAX_ENTRIES = 100_000;
 
   public AgentFile {
     FileSchema.check(root);
   }
 
   private AgentFile(String name, String text) {
-    this(YamlTree.read(name, name.matches("(?i).*\\.json") ? asYaml(text) : text));
+    this(YamlTree.read(name, name.matches("(?i).*\\.json") ? asYaml(text) : text, MAX_ENTRIES));
   }
 
   public static AgentFile bundled(String path) {
     return new AgentFile(path, Bundled.text(path));
   }
 
-  /** The folder's {@code .yaml}, {@code .yml} and {@code .json} files that are not hidden. */
+  /**
+   * The folder's {@code .yaml}, {@code .yml} and {@code .json} files that are not hidden and are
+   * not OpenAPI specs.
+   */
   public static List<AgentFile> allIn(Path folder) {
     try (Stream<Path> paths = Files.list(folder)) {
       return paths
           .filter(path -> NAME.matcher(path.getFileName().toString()).matches())
+          .filter(path -> !OpenApiSpec.isSpec(path))
           .sorted()
           .map(AgentFile::at)
           .toList();

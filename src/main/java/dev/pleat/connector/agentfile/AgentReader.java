@@ -19,10 +19,14 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.jboss.logging.Logger;
 
 /** Builds agents from their files, or throws the first {@link AgentFileError} in them. */
 public final class AgentReader {
+  private static final Logger LOG = Logger.getLogger(AgentReader.class);
   private static final String FACTS = "facts";
 
   private final List<Toolbox> toolboxes;
@@ -33,17 +37,50 @@ public final class AgentReader {
     this.connections = connections;
   }
 
-  /** One of the operator's own files takes the place of a bundled one with the same id. */
   public Agents readAll(List<AgentFile> bundled, List<AgentFile> own) {
-    Map<String, AgentFile> files = byId(bundled);
-    files.putAll(byId(own));
-    return new Agents(files.values().stream().map(this::read).toList());
+    return readAll(bundled, own, UnaryOperator.identity());
   }
 
+  /**
+   * One of the operator's own files takes the place of a bundled one with the same id. An agent is
+   * built again whenever one of its MCP servers lists other tools.
+   *
+   * @param finish applied to each agent, each time that it is built
+   */
+  public Agents readAll(List<AgentFile> bundled, List<AgentFile> own, UnaryOperator<Agent> finish) {
+    Map<String, AgentFile> files = byId(bundled);
+    files.putAll(byId(own));
+    // All servers connect at once, so that start-up waits for the slowest and not for their sum.
+    Map<SourceTools, Supplier<Agent>> builders = new LinkedHashMap<>();
+    for (AgentFile file : files.values()) {
+      SourceTools sources = new SourceTools(file.root(), connections);
+      builders.put(sources, () -> finish.apply(build(file, sources)));
+    }
+    Agents agents = new Agents(builders.values().stream().map(Supplier::get).toList());
+    builders.forEach((sources, builder) -> sources.follow(() -> rebuild(builder, agents)));
+    return agents;
+  }
+
+  /** The agent with its servers' tools as they are now. */
   public Agent read(AgentFile file) {
+    return build(file, new SourceTools(file.root(), connections));
+  }
+
+  private static void rebuild(Supplier<Agent> builder, Agents agents) {
+    try {
+      Agent agent = builder.get();
+      agents.replace(agent);
+      LOG.infof(
+          "Agent %s now has %d tools, as a tool list changed.", agent.id(), agent.tools().size());
+    } catch (AgentFileError | IllegalArgumentException e) {
+      LOG.errorf("A tool list changed, but the agent keeps its former tools. %s", e.getMessage());
+    }
+  }
+
+  private Agent build(AgentFile file, SourceTools sources) {
     FileEntry root = file.root();
-    ToolCatalog catalog = new ToolCatalog(root, toolboxes, connections);
-    PhaseReader phases = new PhaseReader(root, catalog);
+    ToolCatalog catalog = new ToolCatalog(root, toolboxes, connections, sources);
+    PhaseReader phases = new PhaseReader(root, catalog, sources);
     catalog.warnOfUnused();
     return new Agent(
         file.id().text(),

@@ -3,14 +3,18 @@ package dev.pleat.connector.agentfile;
 import dev.pleat.connector.config.EnvVariables;
 import dev.pleat.connector.config.FileEntry;
 import dev.pleat.connector.config.Secrets;
+import dev.pleat.connector.config.ToolSource;
+import dev.pleat.connector.http.HttpApi;
 import dev.pleat.connector.http.HttpTool;
-import dev.pleat.connector.mcp.McpServer;
+import dev.pleat.connector.mcp.McpToolSource;
+import dev.pleat.connector.openapi.OpenApiToolSource;
 import dev.pleat.model.ToolSpec;
 import dev.pleat.tool.Tool;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.http.PoolOptions;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -26,9 +30,20 @@ public final class Connections implements AutoCloseable {
   private final Map<String, String> environment;
   private final Secrets secrets = new Secrets();
   private final HttpClient http;
-  private final List<McpServer> servers = new CopyOnWriteArrayList<>();
+  private final Duration patience;
+  private final List<McpToolSource> servers = new CopyOnWriteArrayList<>();
 
   public Connections(Vertx vertx, Map<String, String> environment) {
+    this(vertx, environment, Duration.ofSeconds(5));
+  }
+
+  /**
+   * Nothing is connected yet.
+   *
+   * @param patience how long start-up waits for an MCP server to list its tools
+   */
+  public Connections(Vertx vertx, Map<String, String> environment, Duration patience) {
+    this.patience = patience;
     this.environment = environment;
     this.http =
         vertx.createHttpClient(
@@ -45,19 +60,24 @@ public final class Connections implements AutoCloseable {
   }
 
   Tool httpTool(ToolSpec spec, FileEntry entry, EnvVariables variables) {
-    return new HttpTool(spec, entry, variables, http, secrets);
+    return new HttpTool(spec, entry, variables, new HttpApi(entry, variables, http, secrets));
   }
 
-  McpServer mcpServer(FileEntry entry, EnvVariables variables) {
-    McpServer server = new McpServer(entry, variables, secrets);
+  ToolSource mcpServer(FileEntry entry, EnvVariables variables) {
+    McpToolSource server = new McpToolSource(entry, variables, http, secrets);
     servers.add(server);
+    server.start(patience);
     return server;
+  }
+
+  ToolSource openApi(FileEntry entry, EnvVariables variables) {
+    return new OpenApiToolSource(entry, variables, new HttpApi(entry, variables, http, secrets));
   }
 
   /** Ends every MCP session and child process, and waits a few seconds at most for that. */
   @Override
   public void close() {
-    servers.stream().map(McpServer::close).toList().forEach(CompletableFuture::join);
+    servers.stream().map(McpToolSource::close).toList().forEach(CompletableFuture::join);
     http.close();
   }
 }

@@ -10,29 +10,36 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Reads an agent file's phases, looks up their tools, and checks that each can be reached. */
 final class PhaseReader {
   private static final Pattern SENTENCE_END = Pattern.compile("(?<=[.!?])\\s|(?<=。)|\\n\\s*\\n");
 
   private final ToolCatalog catalog;
+  private final SourceTools sources;
   private final Set<String> extras = new LinkedHashSet<>();
   private final List<Phase> all = new ArrayList<>();
   private final String start;
 
-  PhaseReader(FileEntry root, ToolCatalog catalog) {
+  PhaseReader(FileEntry root, ToolCatalog catalog, SourceTools sources) {
+    this.sources = sources;
     this.catalog = catalog;
     extras.addAll(offer(root.each("builtins")));
     root.each("phases").forEach(entry -> all.add(phase(entry)));
     if (all.isEmpty()) {
-      all.add(new Phase(Agent.ONLY_PHASE, "", "", withoutExtras(catalog.chooseOwn()), List.of()));
+      List<String> tools = withoutExtras(catalog.chooseOwn());
+      List<String> notes = notesOn(sources.keys().stream());
+      all.add(new Phase(Agent.ONLY_PHASE, "", "", tools, List.of(), List.of(), notes));
     }
     List<String> names = all.stream().map(Phase::name).toList();
     start = root.text("start").orElse(names.get(0));
     if (!names.contains(start)) {
       throw root.get("start").mistake("Unknown phase. " + Suggestion.among(start, names));
     }
-    checkGates(root);
+    if (sources.isComplete()) {
+      checkGates(root);
+    }
   }
 
   String start() {
@@ -56,7 +63,15 @@ final class PhaseReader {
         instructions,
         withoutExtras(offer(entry.each("tools"))),
         entry.each("requires").stream().map(this::gate).distinct().toList(),
-        entry.texts("model"));
+        entry.texts("model"),
+        notesOn(
+            entry.texts("tools").stream()
+                .filter(tool -> tool.contains(":"))
+                .map(tool -> tool.split(":", 2)[0])));
+  }
+
+  private List<String> notesOn(Stream<String> sourceKeys) {
+    return sourceKeys.distinct().flatMap(key -> sources.noteOn(key).stream()).toList();
   }
 
   /** Extras are offered in every phase, so no phase lists them again. */
@@ -80,7 +95,8 @@ final class PhaseReader {
     if (Agent.RESERVED.contains(reference.text()) || reference.text().endsWith("*")) {
       throw reference.mistake("A gate is one tool that some phase lists. Name that tool.");
     }
-    return catalog.choose(reference).get(0);
+    // No tool has a name with a colon, so the gate stays shut while its tool is missing.
+    return catalog.choose(reference).stream().findFirst().orElse(reference.text());
   }
 
   /** A phase can be reached if all its gates are tools of phases that can be reached. */

@@ -5,7 +5,6 @@ import dev.pleat.connector.config.FileEntry;
 import dev.pleat.connector.config.FileTraits;
 import dev.pleat.connector.config.ParameterSchemas;
 import dev.pleat.connector.config.Suggestion;
-import dev.pleat.connector.mcp.McpTools;
 import dev.pleat.model.ToolSpec;
 import dev.pleat.tool.Agent;
 import dev.pleat.tool.Tool;
@@ -19,19 +18,18 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import org.jboss.logging.Logger;
 
 /** Resolves the tool names in one agent file. The file's own tool wins over a toolbox's. */
 final class ToolCatalog {
-  private static final Logger LOG = Logger.getLogger(ToolCatalog.class);
-
   private final FileEntry root;
   private final Map<String, Tool> offered = new TreeMap<>();
   private final Map<String, Tool> chosen = new LinkedHashMap<>();
   private final ParameterSchemas parameters = new ParameterSchemas();
-  private final McpTools mcp;
+  private final SourceTools sources;
 
-  ToolCatalog(FileEntry root, List<Toolbox> toolboxes, Connections connections) {
+  ToolCatalog(
+      FileEntry root, List<Toolbox> toolboxes, Connections connections, SourceTools sources) {
+    this.sources = sources;
     this.root = root;
     toolboxes.forEach(box -> box.tools().forEach(tool -> offered.put(tool.spec().name(), tool)));
     EnvVariables variables = connections.variablesOf(root);
@@ -47,21 +45,19 @@ final class ToolCatalog {
     }
     Set<String> inUse = new HashSet<>(offered.keySet());
     inUse.addAll(Agent.RESERVED);
-    mcp =
-        new McpTools(
-            root.each("mcp"), entry -> connections.mcpServer(entry, variables), inUse, parameters);
+    sources.refresh(inUse);
   }
 
   /** Gives the agent the tools that an entry names, and returns their names in the prompt. */
   List<String> choose(FileEntry reference) {
     String name = reference.text();
-    return take(name.contains(":") ? mcp.named(reference) : List.of(named(name, reference)));
+    return take(name.contains(":") ? sources.named(reference) : List.of(named(name, reference)));
   }
 
-  /** Gives the agent every tool that the file declares, and every tool of its MCP servers. */
+  /** Gives the agent every tool that the file declares, and every tool of its servers and specs. */
   List<String> chooseOwn() {
     Stream<Tool> own = root.each("tools").stream().map(entry -> named(entry.key(), entry));
-    return take(Stream.concat(own, mcp.all().stream()).toList());
+    return take(Stream.concat(own, sources.all().stream()).toList());
   }
 
   Map<String, Tool> chosen() {
@@ -79,7 +75,7 @@ final class ToolCatalog {
   void warnOfUnused() {
     for (FileEntry entry : root.each("tools")) {
       if (!chosen.containsKey(entry.key())) {
-        LOG.warn(entry.mistake("No phase lists this tool, so it is never offered.").getMessage());
+        sources.warnOnce(entry.mistake("No phase lists this tool, so it is never offered."));
       }
     }
   }
@@ -123,7 +119,7 @@ final class ToolCatalog {
         .map(FileEntry::key)
         .filter(offered::containsKey)
         .forEach(names::add);
-    root.each("mcp").forEach(server -> names.add(server.key() + ":TOOL"));
+    sources.keys().forEach(source -> names.add(source + ":TOOL"));
     names.addAll(offered.keySet());
     return Suggestion.among(name, names);
   }

@@ -1,5 +1,6 @@
 package dev.pleat.connector.config;
 
+import java.io.File;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,6 +36,19 @@ public final class EnvVariables {
   public String fill(String text, FileEntry place, UnaryOperator<String> escape) {
     return ANY.matcher(text)
         .replaceAll(reference -> Matcher.quoteReplacement(valueOf(reference, place, escape)));
+  }
+
+  /** Warns of each secret variable in an entry that holds a folder's path. */
+  public void warnOfFolders(FileEntry entry) {
+    for (MatchResult found : WELL_FORMED.matcher(entry.text()).results().toList()) {
+      String name = found.group(1);
+      String value = environment.getOrDefault(name, "").strip();
+      if (!notSecret.contains(name) && Secrets.isHidden(value) && new File(value).isDirectory()) {
+        entry.warn(
+            "%s is a folder, but Pleat hides it as a secret, which breaks every path that the server returns. Add \"not_secret: [%s]\" to this file."
+                .formatted(name, name));
+      }
+    }
   }
 
   /** Where programs are looked for. It is no secret. */

@@ -72,6 +72,10 @@ public record FileEntry(
     };
   }
 
+  public void warn(String problem) {
+    mistake(problem).warn();
+  }
+
   public AgentFileError mistake(String problem) {
     return AgentFileError.at(file, line, path.isEmpty() ? problem : path + ": " + problem);
   }

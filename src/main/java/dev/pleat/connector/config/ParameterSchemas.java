@@ -107,14 +107,18 @@ public final class ParameterSchemas {
   }
 
   private static boolean resolves(String reference, JsonNode root) {
-    if (!reference.startsWith("#/")) {
-      return reference.startsWith("#");
-    }
+    return reference.startsWith("#/")
+        ? target(reference, root).isPresent()
+        : reference.startsWith("#");
+  }
+
+  /** What a reference of the form {@code #/a/b} points to. */
+  public static Optional<JsonNode> target(String reference, JsonNode root) {
     try {
       String pointer = URLDecoder.decode(reference.substring(1).replace("+", "%2B"), UTF_8);
-      return !root.at(pointer).isMissingNode();
+      return root.at(pointer).asOptional();
     } catch (IllegalArgumentException e) {
-      return false;
+      return Optional.empty();
     }
   }
 

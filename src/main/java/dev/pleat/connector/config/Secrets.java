@@ -48,10 +48,10 @@ public final class Secrets {
    * work.
    */
   void add(String variable, String value) {
-    String hidden = ORIGIN.matcher(value).replaceFirst("");
-    if (hidden.length() < MIN_LENGTH) {
+    if (!isHidden(value)) {
       return;
     }
+    String hidden = ORIGIN.matcher(value).replaceFirst("");
     note(variable, value);
     Stream.concat(hidden.lines(), BETWEEN_PARTS.splitAsStream(hidden))
         .filter(part -> part.length() >= MIN_PART_LENGTH)
@@ -62,6 +62,10 @@ public final class Secrets {
         .map(found -> found.group(1))
         .filter(password -> password.length() >= MIN_LENGTH)
         .forEach(password -> note(variable, password));
+  }
+
+  static boolean isHidden(String value) {
+    return ORIGIN.matcher(value).replaceFirst("").length() >= MIN_LENGTH;
   }
 
   /** Puts {@code [hidden NAME]} in the place of each secret. */

@@ -12,12 +12,12 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** A whole HTTP response. */
-record BufferedResponse(int status, String reason, MultiMap headers, Buffer body) {
+public record BufferedResponse(int status, String reason, MultiMap headers, Buffer body) {
   private static final Pattern NOT_TEXT =
       Pattern.compile("(?i)(image|audio|video|font)/(?!svg)|application/(pdf|zip|gzip)");
 
   /** Only a 2xx is a success. */
-  Outcome outcome() {
+  public Outcome outcome() {
     String line = ("HTTP " + status + " " + reason).strip();
     String text = text();
     if (status / 100 == 2) {
@@ -41,7 +41,7 @@ record BufferedResponse(int status, String reason, MultiMap headers, Buffer body
     }
   }
 
-  private String text() {
+  public String text() {
     String type = requireNonNullElse(headers.get("Content-Type"), "");
     if (NOT_TEXT.matcher(type).lookingAt()) {
       return "[" + body.length() + " bytes of " + type + ", which cannot be shown as text]";

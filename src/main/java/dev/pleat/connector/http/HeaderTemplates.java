@@ -32,7 +32,7 @@ public final class HeaderTemplates {
           Stream.of(AT_USER.split(header.text(), -1))
               .map(piece -> variables.fill(piece, header, UnaryOperator.identity()))
               .toList();
-      if (!value.stream().allMatch(VALUE.asMatchPredicate())) {
+      if (!value.stream().allMatch(HeaderTemplates::isValue)) {
         throw header.mistake(
             "A header holds one line of ASCII. Check this text and its variables.");
       }
@@ -57,8 +57,21 @@ public final class HeaderTemplates {
     return UNSAFE.matcher(text).replaceAll(found -> ToolUrl.encode(found.group()));
   }
 
+  public static boolean isName(String text) {
+    return NAME.matcher(text).matches();
+  }
+
+  public static boolean isValue(String text) {
+    return VALUE.matcher(text).matches();
+  }
+
+  /** Whether the file or the connection decides this header, so that an argument cannot. */
+  public boolean decides(String name) {
+    return pieces.containsKey(name) || OF_THE_CONNECTION.contains(name.toLowerCase(Locale.ROOT));
+  }
+
   private static void check(FileEntry header) {
-    if (!NAME.matcher(header.key()).matches()) {
+    if (!isName(header.key())) {
       throw header.mistake("This is not a header's name. Use letters, digits and -.");
     }
     if (OF_THE_CONNECTION.contains(header.key().toLowerCase(Locale.ROOT))) {

@@ -1,9 +1,11 @@
 package dev.pleat.connector.http;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pleat.connector.config.FailureReason;
-import dev.pleat.tool.Refusal;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.subscription.UniEmitter;
+import io.vertx.core.MultiMap;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpClientRequest;
@@ -12,46 +14,69 @@ import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.RequestOptions;
 import java.net.URI;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One request and its whole response. Cancelling closes the connection at any moment. Whatever goes
- * wrong is a {@link Refusal} that says whether the request may have had its effect.
+ * wrong is an {@link ExchangeFailure} that says whether the request may have had its effect.
  */
-final class HttpExchange {
+public final class HttpExchange {
   private static final int MAX_REDIRECTS = 5;
 
-  record Request(HttpMethod method, URI uri, Map<String, String> headers, @Nullable String body) {}
+  /** Reads server-sent events as they arrive. What its consumer throws ends the exchange. */
+  public interface EventListener {
+    /** Called for every response, but the consumer is used only for a stream of events. */
+    Consumer<Buffer> onResponse(MultiMap headers);
+  }
+
+  public record Request(
+      HttpMethod method, URI uri, Map<String, String> headers, @Nullable String body) {}
 
   private final UniEmitter<? super BufferedResponse> emitter;
   private final int maxBytes;
+  private final @Nullable EventListener listener;
   private final CompletableFuture<Void> ended = new CompletableFuture<>();
   private volatile boolean answered;
 
-  private HttpExchange(UniEmitter<? super BufferedResponse> emitter, int maxBytes) {
+  private HttpExchange(
+      UniEmitter<? super BufferedResponse> emitter,
+      int maxBytes,
+      @Nullable EventListener listener) {
     this.emitter = emitter;
     this.maxBytes = maxBytes;
+    this.listener = listener;
     emitter.onTermination(() -> ended.complete(null));
   }
 
-  /** Follows a redirect only within the request's scheme, host and port. */
-  static Uni<BufferedResponse> send(HttpClient client, Request request, int maxBytes) {
-    return send(client, request, maxBytes, MAX_REDIRECTS);
+  /**
+   * Follows a redirect only within the request's scheme, host and port.
+   *
+   * @param listener if given, takes a body of server-sent events, which is then not buffered
+   */
+  public static Uni<BufferedResponse> send(
+      HttpClient client, Request request, int maxBytes, @Nullable EventListener listener) {
+    return send(client, request, maxBytes, listener, MAX_REDIRECTS);
   }
 
   private static Uni<BufferedResponse> send(
-      HttpClient client, Request request, int maxBytes, int redirects) {
+      HttpClient client,
+      Request request,
+      int maxBytes,
+      @Nullable EventListener listener,
+      int redirects) {
     return Uni.createFrom()
         .<BufferedResponse>emitter(
-            emitter -> new HttpExchange(emitter, maxBytes).start(client, request))
+            emitter -> new HttpExchange(emitter, maxBytes, listener).start(client, request))
         .chain(
             answer ->
                 redirect(request, answer)
                     .filter(next -> redirects > 0)
-                    .map(next -> send(client, next, maxBytes, redirects - 1))
+                    .map(next -> send(client, next, maxBytes, listener, redirects - 1))
                     .orElseGet(() -> Uni.createFrom().item(answer)));
   }
 
@@ -83,7 +108,7 @@ final class HttpExchange {
     client
         .request(options)
         .onSuccess(opened -> write(opened, request.body()))
-        .onFailure(e -> fail("The server could not be reached, so nothing was sent", e));
+        .onFailure(e -> fail("The server could not be reached, so nothing was sent", e, false));
   }
 
   private void write(HttpClientRequest opened, @Nullable String body) {
@@ -103,17 +128,13 @@ final class HttpExchange {
   private void read(HttpClientResponse response) {
     Buffer body = Buffer.buffer();
     response.exceptionHandler(this::cut);
-    response.handler(
-        part -> {
-          if (body.length() + part.length() <= maxBytes) {
-            body.appendBuffer(part);
-          } else {
-            emitter.fail(
-                Refusal.invalid(
-                    "The server answered with HTTP %d, but its response is over the limit of %d bytes and was dropped. Ask for less."
-                        .formatted(response.statusCode(), maxBytes)));
-          }
-        });
+    Consumer<Buffer> events = listener == null ? null : listener.onResponse(response.headers());
+    String type = requireNonNullElse(response.getHeader("Content-Type"), "");
+    if (events != null && type.toLowerCase(Locale.ROOT).startsWith("text/event-stream")) {
+      response.handler(part -> pass(part, events));
+    } else {
+      response.handler(part -> append(part, body, response.statusCode()));
+    }
     response.endHandler(
         end -> {
           answered = true;
@@ -123,11 +144,32 @@ final class HttpExchange {
         });
   }
 
-  private void cut(Throwable cause) {
-    fail("The connection broke before the answer was complete, so the outcome is unknown", cause);
+  private void pass(Buffer part, Consumer<Buffer> events) {
+    try {
+      events.accept(part);
+    } catch (RuntimeException e) {
+      emitter.fail(e);
+    }
   }
 
-  private void fail(String what, Throwable cause) {
-    emitter.fail(Refusal.invalid(what + " (" + FailureReason.of(cause) + ")."));
+  private void append(Buffer part, Buffer body, int status) {
+    if (body.length() + part.length() <= maxBytes) {
+      body.appendBuffer(part);
+    } else {
+      String message =
+          "The server answered with HTTP %d, but its response is over the limit of %d bytes and was dropped. Ask for less.";
+      emitter.fail(new ExchangeFailure(message.formatted(status, maxBytes), null, true));
+    }
+  }
+
+  private void cut(Throwable cause) {
+    fail(
+        "The connection broke before the answer was complete, so the outcome is unknown",
+        cause,
+        true);
+  }
+
+  private void fail(String what, Throwable cause, boolean sent) {
+    emitter.fail(new ExchangeFailure(what + " (" + FailureReason.of(cause) + ").", cause, sent));
   }
 }

@@ -26,6 +26,8 @@ import java.util.stream.Stream;
 
 /** A URL whose host is fixed at start-up, and whose path and query may hold placeholders. */
 public final class ToolUrl {
+  public static final String FORM_TYPE = "application/x-www-form-urlencoded";
+
   /** Group 1 is the name of a placeholder; a variable matches without one. */
   static final Pattern PLACEHOLDER = Pattern.compile(EnvVariables.REFERENCE + "|\\{([\\w.-]+)}");
 
@@ -41,11 +43,10 @@ public final class ToolUrl {
   private final List<String> query;
 
   public ToolUrl(FileEntry entry, EnvVariables variables) {
-    Matcher beforeQuery = UNTIL_QUERY.matcher(entry.text());
-    int split = beforeQuery.lookingAt() ? beforeQuery.end() : 0;
-    String url =
-        variables.fill(entry.text().substring(0, split), entry, ToolUrl::withoutBraces)
-            + variables.fill(entry.text().substring(split), entry, ToolUrl::encode);
+    this(withVariables(entry, variables), entry);
+  }
+
+  private ToolUrl(String url, FileEntry entry) {
     Matcher parts = PARTS.matcher(url);
     if (!parts.matches() || Integer.parseInt(requireNonNullElse(parts.group(2), "0")) > 65_535) {
       throw entry.mistake(
@@ -62,6 +63,35 @@ public final class ToolUrl {
     } catch (IllegalArgumentException e) {
       throw entry.mistake("This is not a valid URL. Write a plain % as %25.");
     }
+  }
+
+  private static String withVariables(FileEntry entry, EnvVariables variables) {
+    Matcher beforeQuery = UNTIL_QUERY.matcher(entry.text());
+    int split = beforeQuery.lookingAt() ? beforeQuery.end() : 0;
+    return variables.fill(entry.text().substring(0, split), entry, ToolUrl::withoutBraces)
+        + variables.fill(entry.text().substring(split), entry, ToolUrl::encode);
+  }
+
+  /**
+   * This URL with more added to its path, and to its query if the text has one. No variable is
+   * filled in.
+   *
+   * @param place where a mistake in the text is reported
+   */
+  public ToolUrl extendedBy(String text, FileEntry place) {
+    String base = origin + path.replaceFirst("/$", "") + (text.startsWith("/") ? "" : "/");
+    return new ToolUrl(
+        base
+            + text
+            + (query.isEmpty() ? "" : text.contains("?") ? "&" : "?")
+            + String.join("&", query),
+        place);
+  }
+
+  /** Whether the URL itself has this query parameter. */
+  public boolean sets(String parameter) {
+    return query.stream()
+        .anyMatch(pair -> pair.split("=", 2)[0].equalsIgnoreCase(encode(parameter)));
   }
 
   public List<String> placeholders() {
@@ -82,7 +112,7 @@ public final class ToolUrl {
       }
     }
     for (String name : more.propertyStream().map(Map.Entry::getKey).toList()) {
-      if (query.stream().anyMatch(pair -> pair.split("=", 2)[0].equalsIgnoreCase(encode(name)))) {
+      if (sets(name)) {
         throw Refusal.invalid("The argument " + name + " cannot be set. Leave it out.");
       }
     }
@@ -92,8 +122,12 @@ public final class ToolUrl {
     return URI.create(origin + expand(path, values) + pairs);
   }
 
-  /** Arguments as encoded {@code name=value} pairs, with one for each item of a list. */
-  static List<String> pairs(JsonNode arguments) {
+  /** Arguments as the body of a form, with a pair for each item of a list. */
+  public static String form(JsonNode arguments) {
+    return String.join("&", pairs(arguments));
+  }
+
+  private static List<String> pairs(JsonNode arguments) {
     List<String> pairs = new ArrayList<>();
     arguments.forEachEntry(
         (name, value) ->
@@ -138,7 +172,8 @@ public final class ToolUrl {
     return PLACEHOLDER.matcher(template).results().map(found -> found.group(1)).toList();
   }
 
-  private static List<String> texts(JsonNode value) {
+  /** The items of a list, or a single value, as text. A null gives none. */
+  public static List<String> texts(JsonNode value) {
     return (value.isArray() ? value.valueStream() : Stream.of(value))
         .filter(each -> !each.isNull() && !each.isMissingNode())
         .map(each -> each.isContainerNode() ? each.toString() : each.asText())

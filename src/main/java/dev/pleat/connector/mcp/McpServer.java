@@ -1,165 +1,161 @@
 package dev.pleat.connector.mcp;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pleat.connector.config.EnvVariables;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pleat.async.Worker;
 import dev.pleat.connector.config.FailureReason;
-import dev.pleat.connector.config.FileEntry;
 import dev.pleat.connector.config.Secrets;
+import dev.pleat.connector.http.ExchangeFailure;
 import dev.pleat.json.Json;
 import dev.pleat.tool.Outcome;
-import dev.pleat.tool.Refusal;
-import io.modelcontextprotocol.spec.McpError;
-import io.modelcontextprotocol.spec.McpSchema;
-import io.modelcontextprotocol.spec.McpTransportSessionNotFoundException;
 import io.smallrye.mutiny.Uni;
+import io.smallrye.mutiny.infrastructure.Infrastructure;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
-import reactor.adapter.JdkFlowAdapter;
-import reactor.core.publisher.Mono;
-import reactor.core.scheduler.Schedulers;
 
-/**
- * An MCP server that an agent file names. When its session is lost, the next call opens another.
- */
-public final class McpServer {
+/** An MCP server that an agent file names. When its session is lost, the next use opens another. */
+final class McpServer {
   private static final Logger LOG = Logger.getLogger(McpServer.class);
-  private static final Duration LISTING = Duration.ofSeconds(60);
-  private static final int MAX_TOOLS = 5_000;
+  private static final int MAX_ROUNDS = 100;
+  private static final Duration BETWEEN_ROUNDS = Duration.ofMillis(250);
 
-  private final FileEntry entry;
+  private final String name;
   private final McpAddress address;
   private final Secrets secrets;
+  private final Runnable onStaleList;
 
   /** The session, or the attempt to open one. Calls that arrive during an attempt share it. */
   private CompletableFuture<McpSession> current =
       CompletableFuture.failedFuture(new IllegalStateException());
 
-  private volatile @Nullable McpSession newest;
-  private volatile boolean closed;
+  private @Nullable McpSession newest;
+  private boolean closed;
+  private boolean cannotLaunch;
 
-  public McpServer(FileEntry entry, EnvVariables variables, Secrets secrets) {
-    this.entry = entry;
-    this.address = McpAddress.of(entry, variables);
+  McpServer(String name, McpAddress address, Secrets secrets, Runnable onStaleList) {
+    this.name = name;
+    this.address = address;
     this.secrets = secrets;
+    this.onStaleList = onStaleList;
   }
 
-  /** Every page of the server's tools, by name. Blocks, so it is for start-up. */
-  Map<String, JsonNode> listTools() {
-    try {
-      Map<String, JsonNode> tools = new LinkedHashMap<>();
-      Set<String> cursors = new HashSet<>();
-      String cursor = "";
-      do {
-        JsonNode page = page(cursor);
-        page.path("tools").forEach(tool -> tools.putIfAbsent(tool.path("name").asText(), tool));
-        cursor = page.path("nextCursor").asText("");
-        if (!cursors.add(cursor) || Math.max(tools.size(), cursors.size()) > MAX_TOOLS) {
-          throw new IllegalStateException("its list of tools does not end");
-        }
-      } while (!cursor.isEmpty());
-      return tools;
-    } catch (RuntimeException e) {
-      String fix =
-          entry.value().has("url")
-              ? "Start the server, or correct its url and headers."
-              : "Correct its command and env. What it printed is in the log above.";
-      throw entry.mistake(
-          secrets.hide(
-              "The MCP server did not list its tools (" + FailureReason.of(e) + "). " + fix));
-    }
+  /** Runs a tool at most once: a call is sent again only if the server turned it away unread. */
+  Uni<Outcome> call(String tool, JsonNode arguments, Map<String, String> headers) {
+    ObjectNode params = Json.object().put("name", tool).set("arguments", arguments);
+    return inSession(session -> callUntilComplete(session, params, headers, MAX_ROUNDS))
+        .emitOn(Infrastructure.getDefaultWorkerPool())
+        .map(McpResult::outcome)
+        .onFailure(McpRejection.class)
+        .invoke(() -> onStaleList.run())
+        .onFailure()
+        .recoverWithItem(this::explain)
+        .map(secrets::hide);
   }
 
-  /**
-   * Runs a tool at most once: a call is sent again only if the server had forgotten the session.
-   */
-  Uni<Outcome> call(String tool, JsonNode arguments) {
-    Mono<Outcome> attempt =
-        session()
-            .onErrorMap(e -> failure("could not be reached, so nothing was sent", e))
-            .flatMap(
-                session ->
-                    session.request(
-                        McpSchema.METHOD_TOOLS_CALL, Map.of("name", tool, "arguments", arguments)))
-            .map(McpResult::outcome);
-    Mono<Outcome> outcome =
-        attempt
-            .onErrorResume(McpTransportSessionNotFoundException.class, forgotten -> attempt)
-            .onErrorMap(McpError.class, e -> failure("refused the call", e))
-            .onErrorMap(
-                e -> !(e instanceof Refusal),
-                e -> failure("gave no answer, so the outcome is unknown", e))
-            .onErrorResume(Refusal.class, e -> Mono.just(Outcome.failure(e.getMessage())))
-            .map(secrets::hide)
-            .subscribeOn(Schedulers.boundedElastic());
-    return Uni.createFrom().publisher(JdkFlowAdapter.publisherToFlowPublisher(outcome));
+  /** Does the work, and does it again in a new session if the server had forgotten the last. */
+  <T> Uni<T> inSession(Function<McpSession, Uni<? extends T>> work) {
+    Uni<T> attempt =
+        Uni.createFrom()
+            .completionStage(this::session)
+            .onFailure()
+            .transform(Unreachable::new)
+            .chain(work);
+    return attempt
+        .onFailure(e -> e instanceof McpRejection rejection && rejection.sessionLost())
+        .recoverWithUni(attempt);
   }
 
-  public CompletableFuture<Void> close() {
+  /** Whether the program could not even be run, as when the command names none. */
+  synchronized boolean cannotLaunch() {
+    return cannotLaunch;
+  }
+
+  synchronized CompletableFuture<?> close() {
     closed = true;
-    return closeNewest().toFuture();
+    return closeNewest();
   }
 
-  private JsonNode page(String cursor) {
-    Map<String, String> params = cursor.isEmpty() ? Map.of() : Map.of("cursor", cursor);
-    McpSession session = requireNonNull(session().block());
-    JsonNode page = session.request(McpSchema.METHOD_TOOLS_LIST, params).block(LISTING);
-    return Json.read(secrets.hide(Json.write(requireNonNull(page))), JsonNode.class);
+  /** A server may answer with only its state, which it wants back with the same call. */
+  private static Uni<JsonNode> callUntilComplete(
+      McpSession session, ObjectNode params, Map<String, String> headers, int rounds) {
+    return session
+        .request("tools/call", params, headers)
+        .chain(
+            result -> {
+              if (rounds == 1 || !McpResult.asksOnlyForItsState(result)) {
+                return Uni.createFrom().item(result);
+              }
+              ObjectNode again = params.deepCopy().set("requestState", result.get("requestState"));
+              return Uni.createFrom()
+                  .item(again)
+                  .onItem()
+                  .delayIt()
+                  .by(BETWEEN_ROUNDS)
+                  .onItem()
+                  // The server has read this call, so a lost session must not start it again.
+                  .transformToUni(next -> callUntilComplete(session, next, headers, rounds - 1))
+                  .onFailure()
+                  .transform(IOException::new);
+            });
   }
 
-  /** One caller that is cancelled does not cancel the attempt that it shares with others. */
-  private Mono<McpSession> session() {
-    return Mono.fromFuture(this::currentOrNew, true);
-  }
-
-  private synchronized CompletableFuture<McpSession> currentOrNew() {
-    if (current.isDone()) {
+  /** A copy, so that a caller who cancels does not cancel the attempt that others share. */
+  private synchronized CompletableFuture<McpSession> session() {
+    if (current.isDone() && (current.isCompletedExceptionally() || current.join().isOver())) {
       current =
-          Mono.fromFuture(current)
-              .filterWhen(McpSession::usable)
-              .onErrorComplete()
-              .switchIfEmpty(Mono.defer(this::open))
-              .toFuture();
+          Uni.createFrom()
+              .completionStage(closeNewest())
+              .chain(() -> Worker.start(this::open))
+              .subscribeAsCompletionStage();
     }
-    return current;
+    return current.copy();
   }
 
-  private Mono<McpSession> open() {
-    Mono<McpSession> fresh =
-        Mono.fromCallable(this::start).subscribeOn(Schedulers.boundedElastic());
-    return closeNewest().then(fresh).flatMap(McpSession::initialize);
-  }
-
-  private McpSession start() throws IOException {
-    if (closed) {
-      throw new IOException("Pleat is stopping");
+  private synchronized Uni<McpSession> open() {
+    try {
+      if (closed) {
+        throw new IOException("Pleat is stopping");
+      }
+      boolean replacesAnother = newest != null;
+      newest = new McpSession(address.open(this::log), onStaleList);
+      return replacesAnother ? newest.open().invoke(onStaleList) : newest.open();
+    } catch (IOException e) {
+      cannotLaunch = true;
+      return Uni.createFrom().failure(e);
     }
-    McpSession session = new McpSession(address.open(this::log));
-    newest = session;
-    return session;
   }
 
-  private Mono<Void> closeNewest() {
-    McpSession session = newest;
-    return session == null ? Mono.empty() : session.close();
+  private synchronized CompletableFuture<?> closeNewest() {
+    return newest == null ? CompletableFuture.completedFuture(true) : newest.close();
   }
 
-  private Refusal failure(String what, Throwable cause) {
-    return Refusal.invalid(
-        "The server %s %s (%s).".formatted(entry.key(), what, FailureReason.of(cause)));
+  private Outcome explain(Throwable e) {
+    String what = "gave no answer, so the outcome is unknown";
+    if (e instanceof Unreachable || (e instanceof ExchangeFailure failure && !failure.sent())) {
+      what = "could not be reached, so nothing was sent";
+    } else if (e instanceof McpRejection) {
+      what = "refused the call";
+    }
+    return Outcome.failure("The server %s %s (%s).".formatted(name, what, FailureReason.of(e)));
   }
 
   private void log(String line) {
     if (!line.isEmpty()) {
-      LOG.infof("%s: %.2000s", entry.key(), secrets.hide(line));
+      LOG.infof("%s: %.2000s", name, secrets.hide(line));
+    }
+  }
+
+  /** No session could be opened. */
+  private static final class Unreachable extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    Unreachable(Throwable cause) {
+      super(cause);
     }
   }
 }

@@ -1,157 +1,224 @@
 package dev.pleat.connector.mcp;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pleat.json.Json;
-import io.modelcontextprotocol.client.McpAsyncClient;
-import io.modelcontextprotocol.spec.McpClientTransport;
-import io.modelcontextprotocol.spec.McpError;
-import io.modelcontextprotocol.spec.McpSchema;
-import io.modelcontextprotocol.spec.McpSchema.JSONRPCMessage;
-import io.modelcontextprotocol.spec.McpSchema.JSONRPCNotification;
-import io.modelcontextprotocol.spec.McpSchema.JSONRPCRequest;
-import io.modelcontextprotocol.spec.McpSchema.JSONRPCResponse;
-import io.modelcontextprotocol.spec.McpTransportSessionNotFoundException;
-import io.modelcontextprotocol.spec.ProtocolVersions;
+import io.smallrye.mutiny.Uni;
+import io.smallrye.mutiny.subscription.Cancellable;
 import java.io.EOFException;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Consumer;
-import reactor.core.publisher.Mono;
-import reactor.core.publisher.MonoSink;
-import reactor.core.publisher.Sinks;
 
 /**
- * One conversation with an MCP server, from its handshake until the server forgets it. Results are
- * read as plain JSON, so that a field or a kind of content from a later protocol does no harm.
+ * One conversation with an MCP server, in the revision that the server speaks. A legacy revision
+ * begins with a handshake; in the modern one, each request says its version. Results are read as
+ * plain JSON, so that a field or a kind of content from a later revision does no harm.
  */
 final class McpSession {
+  private static final String MODERN = "2026-07-28";
+  private static final String LEGACY = "2025-11-25";
   private static final Duration HANDSHAKE = Duration.ofSeconds(60);
-  private static final Duration PING = Duration.ofSeconds(10);
-  private static final Duration GOODBYE = Duration.ofSeconds(3);
+  private static final Duration DISCOVERY = Duration.ofSeconds(10);
+  private static final Map<String, String> CLIENT = Map.of("name", "pleat", "version", "1");
+  private static final Map<String, Object> META =
+      Map.of(
+          "io.modelcontextprotocol/protocolVersion", MODERN,
+          "io.modelcontextprotocol/clientCapabilities", Map.of(),
+          "io.modelcontextprotocol/clientInfo", CLIENT);
 
-  /** Over HTTP, the SDK keeps a cancelled call's connection until its session ends. */
-  private static final int MAX_ABANDONED_STREAMS = 32;
+  /** After these, the tool list may differ from the last one that was read. */
+  private static final Set<String> LIST_IS_STALE =
+      Set.of("notifications/tools/list_changed", "notifications/subscriptions/acknowledged");
 
-  private static final JSONRPCResponse.JSONRPCError NO_SUCH_METHOD =
-      new JSONRPCResponse.JSONRPCError(McpSchema.ErrorCodes.METHOD_NOT_FOUND, "Method not found");
-
-  private final McpClientTransport transport;
-  private final boolean remote;
-  private final Sinks.Empty<JsonNode> end = Sinks.empty();
-  private final Map<String, MonoSink<JsonNode>> waiting = new ConcurrentHashMap<>();
+  private final McpTransport transport;
+  private final Runnable onStaleList;
   private final AtomicInteger ids = new AtomicInteger();
-  private final AtomicInteger abandoned = new AtomicInteger();
-  private final AtomicBoolean over = new AtomicBoolean();
-  private final AtomicBoolean doubtful = new AtomicBoolean();
-  private volatile String version = ProtocolVersions.MCP_2025_11_25;
+  private volatile String version = LEGACY;
+  private volatile JsonNode server = Json.object();
+  private volatile Cancellable listening = () -> {};
+  private volatile boolean lost;
 
-  McpSession(McpClientTransport transport) {
+  McpSession(McpTransport transport, Runnable onStaleList) {
     this.transport = transport;
-    remote = !(transport instanceof ProcessTransport);
-    transport.setExceptionHandler(this::onTrouble);
-    transport.connect(messages -> messages.doOnNext(this::receive)).subscribe();
+    this.onStaleList = onStaleList;
   }
 
-  Mono<McpSession> initialize() {
-    Map<String, Object> hello =
-        Map.of(
-            "protocolVersion", version,
-            "capabilities", Map.of(),
-            "clientInfo", Map.of("name", "pleat", "version", "1"));
-    return send(McpSchema.METHOD_INITIALIZE, hello, id -> {})
-        .flatMap(
+  /**
+   * Over HTTP, the modern revision is tried first. A program gets the legacy handshake first,
+   * because some exit on any other first message. If both fail, the handshake's error is reported:
+   * a modern server names its versions in it.
+   */
+  Uni<McpSession> open() {
+    transport.start(this::receive);
+    Uni<?> agreed =
+        isRemote()
+            ? discover().onFailure().recoverWithUni(this::initialize)
+            : initialize()
+                .onFailure(McpRejection.class)
+                .recoverWithUni(first -> discover().onFailure().transform(second -> first));
+    return agreed.invoke(this::listen).replaceWith(this);
+  }
+
+  String instructions() {
+    return server.path("instructions").asText("");
+  }
+
+  boolean needsHeaders() {
+    return isRemote() && version.equals(MODERN);
+  }
+
+  /** Gives the request's result. Cancelling this tells the server to stop. */
+  Uni<JsonNode> request(String method, ObjectNode params, Map<String, String> headers) {
+    return Uni.createFrom()
+        .item(this::nextId)
+        .chain(id -> send(id, method, params, headers).onCancellation().invoke(() -> cancel(id)))
+        .onFailure(e -> e instanceof McpRejection rejection && rejection.sessionLost())
+        .invoke(() -> lost = true);
+  }
+
+  boolean isOver() {
+    return lost || transport.isOver();
+  }
+
+  CompletableFuture<?> close() {
+    lost = true;
+    listening.cancel();
+    return transport.close(versionHeader());
+  }
+
+  private Uni<Void> discover() {
+    version = MODERN;
+    return send(nextId(), "server/discover", Json.object(), Map.of())
+        .ifNoItem()
+        .after(DISCOVERY)
+        .fail()
+        .invoke(
             result -> {
-              version = result.path("protocolVersion").asText(version);
-              return write(new JSONRPCNotification("notifications/initialized", Map.of()));
+              if (result
+                  .path("supportedVersions")
+                  .valueStream()
+                  .map(JsonNode::asText)
+                  .noneMatch(MODERN::equals)) {
+                throw new McpRejection("it does not speak revision " + MODERN, false);
+              }
+              server = result;
             })
-        .timeout(HANDSHAKE, Mono.error(() -> new IOException("it did not answer in a minute")))
-        .onErrorResume(failure -> close().then(Mono.error(failure)))
-        .thenReturn(this);
+        .replaceWithVoid();
   }
 
-  /** Cancelling this tells the server to stop. */
-  Mono<JsonNode> request(String method, Object params) {
-    return send(method, params, this::cancel);
+  private Uni<Void> initialize() {
+    version = LEGACY;
+    ObjectNode hello = Json.object().put("protocolVersion", LEGACY);
+    hello.putPOJO("capabilities", Map.of()).putPOJO("clientInfo", CLIENT);
+    return send(nextId(), "initialize", hello, Map.of())
+        .invoke(result -> server = result)
+        .invoke(result -> version = result.path("protocolVersion").asText(LEGACY))
+        .chain(() -> transport.send(message("notifications/initialized"), versionHeader()))
+        .ifNoItem()
+        .after(HANDSHAKE)
+        .failWith(() -> new IOException("it did not answer in a minute"))
+        .replaceWithVoid();
   }
 
-  /** Whether the server still knows this session. It is pinged only after an I/O error. */
-  Mono<Boolean> usable() {
-    if (over.get() || (remote && abandoned.get() >= MAX_ABANDONED_STREAMS && waiting.isEmpty())) {
-      return Mono.just(false);
+  /**
+   * Keeps a stream of notifications open, if the server offers them and until it refuses one. A
+   * stream that ends is the first sign that the server has restarted, perhaps with other tools.
+   */
+  private void listen() {
+    if (!server.at("/capabilities/tools/listChanged").asBoolean()) {
+      return;
     }
-    if (!doubtful.getAndSet(false)) {
-      return Mono.just(true);
+    ObjectNode filter = Json.object().putPOJO("notifications", Map.of("toolsListChanged", true));
+    listening =
+        Uni.createFrom()
+            .<Object>deferred(
+                () ->
+                    version.equals(MODERN)
+                        ? request("subscriptions/listen", filter, Map.of())
+                        : transport.listen(versionHeader()))
+            .onItem()
+            .failWith(() -> new EOFException())
+            .onFailure()
+            .invoke(() -> onStaleList.run())
+            .onFailure(e -> !(e instanceof McpRejection) && !isOver())
+            .retry()
+            .withBackOff(Duration.ofSeconds(1), Duration.ofSeconds(30))
+            .indefinitely()
+            .subscribe()
+            .with(never -> {}, refused -> {});
+  }
+
+  private Uni<JsonNode> send(
+      String id, String method, ObjectNode params, Map<String, String> more) {
+    ObjectNode request = message(method).put("id", id);
+    ObjectNode sent = request.putObject("params").setAll(params);
+    Map<String, String> headers =
+        new HashMap<>(method.equals("initialize") ? Map.of() : versionHeader());
+    if (version.equals(MODERN)) {
+      sent.putPOJO("_meta", META);
+      headers.put("Mcp-Method", method);
+      headers.putAll(more);
     }
-    return send(McpSchema.METHOD_PING, Map.of(), id -> {})
-        .timeout(PING)
-        .thenReturn(true)
-        .onErrorResume(failure -> Mono.just(failure instanceof McpError));
+    return transport.send(request, headers).map(McpSession::resultOf);
   }
 
-  /** Fails the calls that are under way. It never fails itself. */
-  Mono<Void> close() {
-    endWith(new EOFException("the session was closed"));
-    return transport.closeGracefully().timeout(GOODBYE).onErrorComplete();
+  private static JsonNode resultOf(JsonNode response) {
+    if (response.hasNonNull("error")) {
+      throw new McpRejection(response.at("/error/message").asText("no reason was given"), false);
+    }
+    return response.path("result");
   }
 
-  /** The SDK's own session does not reveal a request's id, which cancelling needs. */
-  private Mono<JsonNode> send(String method, Object params, Consumer<String> onCancel) {
-    Mono<JsonNode> answer =
-        Mono.create(
-            sink -> {
-              String id = "pleat-" + ids.incrementAndGet();
-              waiting.put(id, sink);
-              sink.onCancel(() -> onCancel.accept(id)).onDispose(() -> waiting.remove(id));
-              write(new JSONRPCRequest(method, id, params)).subscribe(null, sink::error);
-            });
-    return Mono.firstWithSignal(end.asMono(), answer);
-  }
-
-  private void receive(JSONRPCMessage message) {
-    if (message instanceof JSONRPCRequest request) {
-      JSONRPCResponse reply =
-          request.method().equals(McpSchema.METHOD_PING)
-              ? JSONRPCResponse.result(request.id(), Map.of())
-              : JSONRPCResponse.error(request.id(), NO_SUCH_METHOD);
-      write(reply).onErrorComplete().subscribe();
-    } else if (message instanceof JSONRPCResponse response) {
-      MonoSink<JsonNode> sink = waiting.get(String.valueOf(response.id()));
-      if (sink != null && response.error() != null) {
-        sink.error(new McpError(response.error()));
-      } else if (sink != null) {
-        sink.success(Json.MAPPER.valueToTree(response.result()));
+  private void receive(JsonNode message) {
+    String method = message.path("method").asText();
+    if (LIST_IS_STALE.contains(method)) {
+      onStaleList.run();
+    } else if (McpTransport.isRequest(message)) {
+      ObjectNode reply = Json.object().put("jsonrpc", "2.0").set("id", message.get("id"));
+      if (method.equals("ping")) {
+        reply.putObject("result");
+      } else {
+        reply.putObject("error").put("code", -32_601).put("message", "Method not found");
       }
+      tell(reply);
     }
   }
 
-  private Mono<Void> write(JSONRPCMessage message) {
-    return transport
-        .sendMessage(message)
-        .contextWrite(context -> context.put(McpAsyncClient.NEGOTIATED_PROTOCOL_VERSION, version));
-  }
-
+  /** In the modern revision over HTTP, closing the response is the whole signal. */
   private void cancel(String id) {
-    abandoned.incrementAndGet();
-    var notice = new JSONRPCNotification("notifications/cancelled", Map.of("requestId", id));
-    write(notice).onErrorComplete().subscribe();
-  }
-
-  private void onTrouble(Throwable trouble) {
-    if (!remote) {
-      endWith(trouble);
-    } else if (trouble instanceof McpTransportSessionNotFoundException) {
-      over.set(true);
-    } else if (trouble instanceof IOException) {
-      doubtful.set(true);
+    if (!needsHeaders() && !isOver()) {
+      tell(message("notifications/cancelled").putPOJO("params", Map.of("requestId", id)));
     }
   }
 
-  private void endWith(Throwable cause) {
-    over.set(true);
-    var unused = end.tryEmitError(cause);
+  private void tell(JsonNode message) {
+    transport
+        .send(message, versionHeader())
+        .ifNoItem()
+        .after(HANDSHAKE)
+        .fail()
+        .subscribe()
+        .with(sent -> {}, undelivered -> {});
+  }
+
+  private Map<String, String> versionHeader() {
+    return Map.of("MCP-Protocol-Version", version);
+  }
+
+  private boolean isRemote() {
+    return transport instanceof HttpTransport;
+  }
+
+  private String nextId() {
+    return "pleat-" + ids.incrementAndGet();
+  }
+
+  private static ObjectNode message(String method) {
+    return Json.object().put("jsonrpc", "2.0").put("method", method);
   }
 }

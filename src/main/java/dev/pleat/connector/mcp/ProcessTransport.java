@@ -2,107 +2,126 @@ package dev.pleat.connector.mcp;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.pleat.connector.config.FailureReason;
-import io.modelcontextprotocol.json.TypeRef;
-import io.modelcontextprotocol.spec.McpClientTransport;
-import io.modelcontextprotocol.spec.McpSchema;
-import io.modelcontextprotocol.spec.McpSchema.JSONRPCMessage;
+import dev.pleat.json.Json;
 import io.netty.util.concurrent.DefaultThreadFactory;
+import io.smallrye.mutiny.Uni;
+import io.smallrye.mutiny.subscription.UniEmitter;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
-import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
-import reactor.core.publisher.Mono;
-import reactor.core.scheduler.Scheduler;
-import reactor.core.scheduler.Schedulers;
+import org.jspecify.annotations.Nullable;
 
-/**
- * MCP over a child process's standard streams. The SDK's own transport reads in the platform's
- * charset, stops at the first line that is not a message, does not report the process's end and
- * leaves its children running.
- */
-final class ProcessTransport implements McpClientTransport {
-  private static final Duration GRACE = Duration.ofSeconds(2);
-
+/** MCP over a child process's standard streams, with one message to a line. */
+final class ProcessTransport implements McpTransport {
+  private static final int GRACE_SECONDS = 2;
   private static final ThreadFactory THREADS = new DefaultThreadFactory("mcp-stdio", true);
 
   private final Process process;
   private final Consumer<String> log;
 
   /** One thread writes, so that messages stay whole and in order. */
-  private final Scheduler writer = Schedulers.newSingle(THREADS);
+  private final ExecutorService writer = Executors.newSingleThreadExecutor(THREADS);
 
-  private volatile Consumer<Throwable> onEnd = cause -> {};
+  private final Map<JsonNode, UniEmitter<? super JsonNode>> waiting = new ConcurrentHashMap<>();
+  private volatile @Nullable EOFException end;
 
   ProcessTransport(Process process, Consumer<String> log) {
     this.process = process;
     this.log = log;
   }
 
-  /** The handler gets an {@link EOFException} when no more messages will come. */
   @Override
-  public void setExceptionHandler(Consumer<Throwable> handler) {
-    onEnd = handler;
-  }
-
-  @Override
-  public Mono<Void> connect(Function<Mono<JSONRPCMessage>, Mono<JSONRPCMessage>> handler) {
+  public void start(Consumer<JsonNode> inbound) {
     THREADS.newThread(() -> readLines(process.getErrorStream(), log)).start();
-    Supplier<String> readAll =
-        () -> readLines(process.getInputStream(), line -> receive(line, handler));
-    THREADS.newThread(() -> onEnd.accept(new EOFException(readAll.get()))).start();
-    return Mono.empty();
+    Consumer<String> messages = line -> receive(line, inbound);
+    THREADS.newThread(() -> end(readLines(process.getInputStream(), messages))).start();
   }
 
   @Override
-  public Mono<Void> sendMessage(JSONRPCMessage message) {
-    return Mono.<Void>fromCallable(
-            () -> {
-              OutputStream input = process.getOutputStream();
-              input.write((McpAddress.JSON.writeValueAsString(message) + "\n").getBytes(UTF_8));
-              input.flush();
-              return null;
-            })
-        .subscribeOn(writer);
+  public Uni<JsonNode> send(JsonNode message, Map<String, String> headers) {
+    return Uni.createFrom()
+        .emitter(
+            emitter -> {
+              if (McpTransport.isRequest(message)) {
+                waiting.put(message.get("id"), emitter);
+                emitter.onTermination(() -> waiting.remove(message.get("id")));
+              }
+              if (end == null) {
+                writer.execute(() -> write(message, emitter));
+              } else {
+                emitter.fail(end);
+              }
+            });
+  }
+
+  /** A process sends its notifications unasked. */
+  @Override
+  public Uni<?> listen(Map<String, String> headers) {
+    return Uni.createFrom().nothing();
   }
 
   @Override
-  public <T> T unmarshalFrom(Object data, TypeRef<T> type) {
-    return McpAddress.JSON.convertValue(data, type);
+  public boolean isOver() {
+    return end != null;
   }
 
   /** Asks the process and its descendants to end, and kills those that outlast the grace period. */
   @Override
-  public Mono<Void> closeGracefully() {
-    return Mono.defer(
-        () -> {
-          List<ProcessHandle> family =
-              Stream.concat(process.descendants(), Stream.of(process.toHandle())).toList();
-          family.forEach(ProcessHandle::destroy);
-          writer.dispose();
-          return Mono.when(family.stream().map(each -> Mono.fromFuture(each.onExit())).toList())
-              .timeout(
-                  GRACE, Mono.fromRunnable(() -> family.forEach(ProcessHandle::destroyForcibly)));
-        });
+  public CompletableFuture<?> close(Map<String, String> headers) {
+    end("the session was closed");
+    writer.shutdown();
+    List<ProcessHandle> family =
+        Stream.concat(process.descendants(), Stream.of(process.toHandle())).toList();
+    family.forEach(ProcessHandle::destroy);
+    return CompletableFuture.allOf(
+            family.stream().map(ProcessHandle::onExit).toArray(CompletableFuture[]::new))
+        .completeOnTimeout(null, GRACE_SECONDS, TimeUnit.SECONDS)
+        .thenRun(() -> family.forEach(ProcessHandle::destroyForcibly));
   }
 
-  private void receive(String line, Function<Mono<JSONRPCMessage>, Mono<JSONRPCMessage>> handler) {
+  private void write(JsonNode message, UniEmitter<? super JsonNode> emitter) {
     try {
-      handler
-          .apply(Mono.just(McpSchema.deserializeJsonRpcMessage(McpAddress.JSON, line)))
-          .subscribe();
-    } catch (IOException | RuntimeException notAMessage) {
+      process.getOutputStream().write((Json.write(message) + "\n").getBytes(UTF_8));
+      process.getOutputStream().flush();
+      if (!McpTransport.isRequest(message)) {
+        emitter.complete(Json.object());
+      }
+    } catch (IOException e) {
+      end("its process ended");
+      emitter.fail(e);
+    }
+  }
+
+  private void receive(String line, Consumer<JsonNode> inbound) {
+    JsonNode message = Json.parse(line).orElseGet(Json::object);
+    UniEmitter<? super JsonNode> caller = waiting.get(message.path("id"));
+    if (message.has("method")) {
+      inbound.accept(message);
+    } else if (caller != null) {
+      caller.complete(message);
+    } else if (!message.has("jsonrpc")) {
       log.accept(line);
     }
+  }
+
+  private void end(String why) {
+    EOFException cause = new EOFException(why);
+    end = cause;
+    waiting.values().forEach(caller -> caller.fail(cause));
   }
 
   /** Reads to the end of a stream, and says why it ended. */
@@ -116,7 +135,7 @@ final class ProcessTransport implements McpClientTransport {
         } else if (line.size() < McpAddress.MAX_MESSAGE_BYTES) {
           line.write(next);
         } else {
-          return "it sent a message of more than " + McpAddress.MAX_MESSAGE_BYTES + " bytes";
+          return McpAddress.TOO_LARGE;
         }
       }
       lines.accept(line.toString(UTF_8).strip());

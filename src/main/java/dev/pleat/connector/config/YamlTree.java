@@ -1,4 +1,4 @@
-package dev.pleat.connector.agentfile;
+package dev.pleat.connector.config;
 
 import static java.util.stream.Collectors.joining;
 
@@ -6,8 +6,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.pleat.connector.config.AgentFileError;
-import dev.pleat.connector.config.FileEntry;
 import dev.pleat.json.Json;
 import java.io.StringReader;
 import java.util.ArrayList;
@@ -16,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
@@ -30,30 +29,44 @@ import org.yaml.snakeyaml.nodes.Tag;
  * Reads YAML into entries. Only what JSON would call a number or a boolean is one, so {@code no},
  * {@code 007} and {@code 12:30} stay text.
  */
-final class YamlTree {
+public final class YamlTree {
   private static final int MAX_DEPTH = 50;
-  private static final int MAX_ENTRIES = 100_000;
 
   private final String file;
+  private final int maxEntries;
   private int entries;
 
-  private YamlTree(String file) {
+  private YamlTree(String file, int maxEntries) {
+    this.maxEntries = maxEntries;
     this.file = file;
   }
 
-  static FileEntry read(String file, String text) {
+  /**
+   * Parses one document.
+   *
+   * @param maxEntries bounds what aliases can expand to
+   */
+  public static FileEntry read(String file, String text, int maxEntries) {
     try {
-      Node root = new Yaml().compose(new StringReader(text));
+      Node root = new Yaml(options(maxEntries)).compose(new StringReader(text));
       if (root == null) {
         throw AgentFileError.at(
             file, 1, "The file is empty. An agent needs an id and instructions.");
       }
-      return new YamlTree(file).entry(root, lineOf(root), "", "", 0);
+      return new YamlTree(file, maxEntries).entry(root, lineOf(root), "", "", 0);
     } catch (MarkedYAMLException e) {
       throw AgentFileError.at(file, e.getProblemMark().getLine() + 1, explain(e, text));
     } catch (YAMLException e) {
       throw new AgentFileError(file + ": This cannot be parsed: " + e.getMessage() + ".");
     }
+  }
+
+  /** Lifts the parser's limit on length, because each caller checks the size of its file. */
+  public static LoaderOptions options(int maxAliases) {
+    LoaderOptions options = new LoaderOptions();
+    options.setCodePointLimit(Integer.MAX_VALUE);
+    options.setMaxAliasesForCollections(maxAliases);
+    return options;
   }
 
   private static String explain(MarkedYAMLException e, String text) {
@@ -84,7 +97,7 @@ final class YamlTree {
   }
 
   private FileEntry entry(Node node, int line, String path, String key, int depth) {
-    if (depth > MAX_DEPTH || ++entries > MAX_ENTRIES) {
+    if (depth > MAX_DEPTH || ++entries > maxEntries) {
       throw AgentFileError.at(file, line, "Aliases make this file too large. Write the value out.");
     }
     List<FileEntry> children = new ArrayList<>();

@@ -1,0 +1,59 @@
+package dev.pleat.connector.http;
+
+import dev.pleat.connector.config.EnvVariables;
+import dev.pleat.connector.config.FileEntry;
+import dev.pleat.connector.config.Secrets;
+import dev.pleat.tool.Invocation;
+import dev.pleat.tool.Outcome;
+import dev.pleat.tool.Refusal;
+import io.smallrye.mutiny.Uni;
+import io.smallrye.mutiny.infrastructure.Infrastructure;
+import io.vertx.core.http.HttpClient;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** Calls a REST API with the {@code headers} and {@code max_bytes} of an entry in an agent file. */
+public final class HttpApi {
+  private static final int DEFAULT_MAX_BYTES = 5_000_000;
+
+  private final HeaderTemplates headers;
+  private final int maxBytes;
+  private final HttpClient client;
+  private final Secrets secrets;
+
+  public HttpApi(FileEntry entry, EnvVariables variables, HttpClient client, Secrets secrets) {
+    this.headers = new HeaderTemplates(entry.each("headers"), variables);
+    this.maxBytes = entry.value().path("max_bytes").asInt(DEFAULT_MAX_BYTES);
+    this.client = client;
+    this.secrets = secrets;
+  }
+
+  public HeaderTemplates headers() {
+    return headers;
+  }
+
+  /**
+   * Sends one request. The file's headers win over the request's own.
+   *
+   * @param request may throw a {@link Refusal}, which becomes a failed outcome
+   */
+  public Uni<Outcome> call(Invocation call, Supplier<HttpExchange.Request> request) {
+    return Uni.createFrom()
+        .item(request)
+        .chain(built -> HttpExchange.send(client, withHeaders(built, call), maxBytes, null))
+        .emitOn(Infrastructure.getDefaultWorkerPool())
+        .map(BufferedResponse::outcome)
+        .onFailure(e -> e instanceof Refusal || e instanceof ExchangeFailure)
+        .recoverWithItem(e -> Outcome.failure(String.valueOf(e.getMessage())))
+        .map(secrets::hide);
+  }
+
+  private HttpExchange.Request withHeaders(HttpExchange.Request request, Invocation call) {
+    Map<String, String> all = headers.of(call.user());
+    request.headers().forEach(all::putIfAbsent);
+    all.putIfAbsent("Idempotency-Key", HeaderTemplates.encode(call.idempotencyKey()));
+    all.putIfAbsent("Accept", "application/json, */*;q=0.8");
+    all.putIfAbsent("User-Agent", "pleat");
+    return new HttpExchange.Request(request.method(), request.uri(), all, request.body());
+  }
+}
