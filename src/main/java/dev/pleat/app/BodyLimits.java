@@ -1,7 +1,5 @@
 package dev.pleat.app;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pleat.json.Json;
 import dev.pleat.pack.Packs;
 import io.quarkus.vertx.http.runtime.VertxHttpRecorder;
 import io.vertx.ext.web.Router;
@@ -14,6 +12,9 @@ import jakarta.enterprise.event.Observes;
  */
 class BodyLimits {
   private static final long LIMIT = 10L << 20;
+  private static final String TOO_LARGE =
+      """
+      {"title":"Content Too Large","status":413,"detail":"A request body may have at most 10 MB."}""";
 
   void install(@Observes Router router, Packs packs) {
     router.route().order(0).handler(context -> check(context, packs));
@@ -30,17 +31,12 @@ class BodyLimits {
       context.next();
       return;
     }
-    ObjectNode problem =
-        Json.object()
-            .put("title", "Content Too Large")
-            .put("status", 413)
-            .put("detail", "A request body may have at most 10 MB.");
     context
         .response()
         .setStatusCode(413)
         .putHeader("Content-Type", "application/problem+json")
         .putHeader("Connection", "close")
-        .end(Json.write(problem))
+        .end(TOO_LARGE)
         .onComplete(sent -> context.request().connection().close());
   }
 }

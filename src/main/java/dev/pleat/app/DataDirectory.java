@@ -14,17 +14,9 @@ import java.nio.file.Path;
  * The folder of the SQLite files, held by one process at a time. The operating system lets go of
  * the lock however the process ends.
  */
-final class DataDirectory implements AutoCloseable {
+record DataDirectory(Path folder, FileChannel lock) implements AutoCloseable {
   static final String THREADS = "threads.db";
   static final String DATA = "pleat.db";
-
-  private final Path folder;
-  private final FileChannel lock;
-
-  private DataDirectory(Path folder, FileChannel lock) {
-    this.folder = folder;
-    this.lock = lock;
-  }
 
   /** Makes the folder if it is missing. */
   static DataDirectory claim(Path path) {

@@ -20,12 +20,7 @@ record StorageHealth(ThreadStore threads, Database database) implements AsyncHea
 
   @Override
   public Uni<HealthCheckResponse> call() {
-    Uni<Boolean> ping =
-        Worker.run(
-            () -> {
-              database.ping();
-              return true;
-            });
+    Uni<Void> ping = Worker.start(() -> Uni.createFrom().voidItem().invoke(database::ping));
     return Uni.combine()
         .all()
         .unis(answers("The thread store", threads.find("readiness")), answers("The database", ping))
@@ -38,7 +33,7 @@ record StorageHealth(ThreadStore threads, Database database) implements AsyncHea
                     .build());
   }
 
-  /** The probe needs no key, so the reason goes to the log and not into its answer. */
+  /** Anyone may call the probe, so a failure's reason is logged and kept out of the response. */
   private static Uni<Boolean> answers(String store, Uni<?> question) {
     return question
         .replaceWith(true)

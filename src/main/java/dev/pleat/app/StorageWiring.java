@@ -76,9 +76,8 @@ class StorageWiring {
 
   private ThreadStore redis(Vertx vertx, String url) {
     RedisAddress address = new RedisAddress(url, settings.redisCaFile());
-    RedisThreadStore store = RedisThreadStore.connect(vertx, address).await().indefinitely();
-    redis = store;
-    return store;
+    redis = RedisThreadStore.connect(vertx, address).await().indefinitely();
+    return redis;
   }
 
   private synchronized Database sqlite(String file) {

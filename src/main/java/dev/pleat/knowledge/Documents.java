@@ -48,7 +48,7 @@ public final class Documents {
     String name = requireNonNullElse(id, "doc-" + UUID.randomUUID().toString().substring(24));
     String heading = title == null || title.isBlank() ? firstLine(text) : title.strip();
     check(name, heading, text);
-    List<String> passages = Passages.of(text);
+    List<String> passages = Passages.cut(text, Passages.LONGEST);
     return database.write(
         sql -> {
           remove(sql, user, name);
@@ -76,8 +76,7 @@ public final class Documents {
     return database.read(
         sql -> {
           Document document = find(sql, user, id);
-          List<String> passages =
-              sql.list(rest + " ORDER BY part", row -> row.getString(1), user, id, fromPart);
+          List<String> passages = sql.texts(rest + " ORDER BY part", user, id, fromPart);
           if (passages.isEmpty()) {
             throw Refusal.invalid("The document ends before part " + fromPart + ".");
           }

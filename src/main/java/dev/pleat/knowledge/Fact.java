@@ -29,15 +29,11 @@ public record Fact(String key, Type type, String value, String source, Instant u
     }
 
     public static Type named(String word) {
+      String known = Stream.of(values()).map(Type::word).collect(joining(", "));
       return Stream.of(values())
           .filter(type -> type.word().equalsIgnoreCase(word))
           .findFirst()
-          .orElseThrow(
-              () ->
-                  Refusal.invalid(
-                      "A fact's type is one of "
-                          + Stream.of(values()).map(Type::word).collect(joining(", "))
-                          + "."));
+          .orElseThrow(() -> Refusal.invalid("A fact's type is one of " + known + "."));
     }
   }
 

@@ -12,23 +12,9 @@ final class Passages {
 
   private Passages() {}
 
-  /**
-   * Splits a text into passages, losing nothing. Each ends at the strongest break in its second
-   * half.
-   */
-  static List<String> of(String text) {
-    return cut(text, LONGEST);
-  }
-
   /** The stretch of a passage that holds most of the words, on one line. */
   static String snippet(String passage, List<String> words) {
-    // The index matches stems. A word's first letters are close enough for choosing a snippet.
-    List<String> stems =
-        words.stream()
-            .map(
-                word ->
-                    word.length() > 4 ? word.substring(0, Math.max(4, word.length() - 3)) : word)
-            .toList();
+    List<String> stems = words.stream().map(Passages::stem).toList();
     List<String> halves = cut(passage, LONGEST_SNIPPET / 2);
     String best = "";
     long most = -1;
@@ -43,6 +29,9 @@ final class Passages {
     return best.replaceAll("\\s+", " ");
   }
 
+  /**
+   * Splits a text into pieces, losing nothing. Each ends at the strongest break in its second half.
+   */
   static List<String> cut(String text, int longest) {
     List<String> pieces = new ArrayList<>();
     int start = 0;
@@ -53,6 +42,11 @@ final class Passages {
     }
     pieces.add(text.substring(start));
     return pieces;
+  }
+
+  /** The index matches stems. A word's first letters are close enough for choosing a snippet. */
+  private static String stem(String word) {
+    return word.length() > 4 ? word.substring(0, Math.max(4, word.length() - 3)) : word;
   }
 
   private static int end(String window) {

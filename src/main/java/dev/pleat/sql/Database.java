@@ -1,32 +1,32 @@
 package dev.pleat.sql;
 
-import dev.pleat.async.Worker;
 import io.agroal.api.AgroalDataSource;
 import io.agroal.api.configuration.AgroalConnectionPoolConfiguration.ConnectionValidator;
 import io.agroal.api.configuration.supplier.AgroalDataSourceConfigurationSupplier;
 import io.agroal.api.security.NamePrincipal;
 import io.agroal.api.security.SimplePassword;
-import io.smallrye.mutiny.Uni;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Map;
-import java.util.function.Supplier;
 
 /**
- * A SQL database. Its methods block, so they belong on a {@link Worker}.
+ * A SQL database. Its methods block, so they belong on a worker thread.
  *
- * <p>Both kinds isolate alike. A read sees one moment and waits for nobody. Writes take turns, also
- * across replicas, so what a write has read stays true until it commits.
+ * <p>SQLite and PostgreSQL give the same isolation. A read sees one snapshot and never waits.
+ * Writes run one at a time, also across replicas, so what a write has read stays true until it
+ * commits.
  */
 public final class Database implements AutoCloseable {
   private static final int READERS = 8;
   private static final Duration LONGEST_WAIT = Duration.ofMinutes(10);
   private static final Duration LONGEST_PROBE = Duration.ofSeconds(30);
 
-  /** Any number would do that no other user of the database locks. This one spells "pleat". */
-  private static final long WRITERS_TURN = 0x706c656174L;
+  private static final String ONE_SNAPSHOT = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ";
+
+  /** The key of the advisory lock that writers hold. It is "pleat" in ASCII. */
+  private static final long WRITE_LOCK = 0x706c656174L;
 
   private final Dialect dialect;
   private final AgroalDataSource readers;
@@ -76,28 +76,12 @@ public final class Database implements AutoCloseable {
 
   /** Runs queries that change nothing. */
   public <T> T read(Work<T> work) {
-    return transact(
-        readers,
-        sql -> {
-          if (dialect == Dialect.POSTGRESQL) {
-            sql.update("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ");
-          }
-          return work.in(sql);
-        });
+    return transact(readers, sql -> sql.update(ONE_SNAPSHOT), work);
   }
 
   /** Runs a transaction, which commits unless it throws. Transactions do not nest. */
   public <T> T write(Work<T> work) {
-    return transact(
-        writers,
-        sql -> {
-          if (dialect == Dialect.POSTGRESQL) {
-            // A replica that freezes during its turn must not keep the others waiting for ever.
-            sql.update("SET LOCAL idle_in_transaction_session_timeout = '30s'");
-            sql.number("SELECT 1 FROM pg_advisory_xact_lock(?)", WRITERS_TURN);
-          }
-          return work.in(sql);
-        });
+    return transact(writers, Database::takeWriteLock, work);
   }
 
   /** The same as {@link #write}, with no result. */
@@ -111,12 +95,7 @@ public final class Database implements AutoCloseable {
 
   /** Fails unless the database answers. It does not queue behind reads or writes. */
   public void ping() {
-    transact(probes, sql -> sql.number("SELECT 1"));
-  }
-
-  /** Runs blocking work off the event loop, once subscribed to. */
-  public static <T> Uni<T> onWorker(Supplier<T> work) {
-    return Worker.run(work);
+    transact(probes, sql -> {}, sql -> sql.number("SELECT 1"));
   }
 
   @Override
@@ -126,19 +105,28 @@ public final class Database implements AutoCloseable {
     probes.close();
   }
 
-  private <T> T transact(AgroalDataSource pool, Work<T> work) {
+  private static void takeWriteLock(Sql sql) throws SQLException {
+    // A replica that freezes while it holds the lock must not keep the others waiting for ever.
+    sql.update("SET LOCAL idle_in_transaction_session_timeout = '30s'");
+    sql.number("SELECT 1 FROM pg_advisory_xact_lock(?)", WRITE_LOCK);
+  }
+
+  private <T> T transact(AgroalDataSource pool, Change postgresSetup, Work<T> work) {
     try (Connection connection = pool.getConnection()) {
       connection.setAutoCommit(false);
-      boolean committed = false;
       try {
-        T result = work.in(new Sql(connection, dialect));
+        Sql sql = new Sql(connection, dialect);
+        if (dialect == Dialect.POSTGRESQL) {
+          postgresSetup.in(sql);
+        }
+        T result = work.in(sql);
         connection.commit();
-        committed = true;
         return result;
-      } finally {
-        if (!committed && !connection.isClosed()) {
+      } catch (SQLException | RuntimeException | Error failure) {
+        if (!connection.isClosed()) {
           connection.rollback();
         }
+        throw failure;
       }
     } catch (SQLException e) {
       throw new IllegalStateException("The database failed: " + e.getMessage(), e);

@@ -37,19 +37,13 @@ public final class Migrations {
                     .formatted(schema, version, scripts.size()));
           }
           for (String script : scripts.subList(version, scripts.size())) {
-            for (String statement : statements(Bundled.text("sql/" + schema + "/" + script))) {
+            String text = Bundled.text("sql/" + schema + "/" + script);
+            for (String statement : END_OF_STATEMENT.splitAsStream(text).toList()) {
               sql.update(statement);
             }
           }
           sql.update(
               "UPDATE schema_versions SET version = ? WHERE name = ?", scripts.size(), schema);
         });
-  }
-
-  private static List<String> statements(String script) {
-    return END_OF_STATEMENT
-        .splitAsStream(script)
-        .filter(statement -> !statement.isBlank())
-        .toList();
   }
 }

@@ -48,6 +48,11 @@ public final class Sql {
     }
   }
 
+  /** The text in the first column of each row. */
+  public List<String> texts(String query, @Nullable Object... values) throws SQLException {
+    return list(query, row -> row.getString(1), values);
+  }
+
   public <T> Optional<T> first(String query, Row<T> row, @Nullable Object... values)
       throws SQLException {
     try (PreparedStatement prepared = prepare(query, values);

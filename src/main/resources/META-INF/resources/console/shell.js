@@ -59,14 +59,14 @@ export class Shell {
   #frame(page) {
     return html`
       <div class="shell ${this.#menuOpen ? "menu-open" : ""}">
-        <header class="masthead">
+        <header class="masthead spread">
           <button class="skip" @click=${() => focusOn("main")}>Skip to the page</button>
           <a class="wordmark" href="#/chat"><img src="/console/pleat.svg" alt="" />Pleat</a>
           <button class="quiet menu" aria-label="Menu" aria-expanded=${this.#menuOpen} @click=${this.#toggleMenu}>
             ${icon(this.#menuOpen ? "close" : "menu")}
           </button>
         </header>
-        <nav class="sidebar" aria-label="Console" @click=${this.#closeMenuAfterLink}>
+        <nav class="sidebar stack" aria-label="Console" @click=${this.#closeMenuAfterLink}>
           ${sections()} ${this.#threads?.view()} ${aboutServer()}
         </nav>
         ${keyed(page, html`<main tabindex="-1">${page.view()}</main>`)}
@@ -80,7 +80,7 @@ export class Shell {
     redraw();
   };
 
-  /** A link to the page that is open changes no address. */
+  /** A link to the current page causes no navigation, so the menu has to be closed here. */
   #closeMenuAfterLink = (/** @type {Event} */ { target }) => {
     if (target instanceof Element && target.closest("a")) {
       this.#menuOpen = false;
@@ -112,7 +112,7 @@ function sections() {
 function aboutServer() {
   const { playbook, model } = site.server;
   return html`
-    <div class="about">
+    <div class="about muted">
       ${
         playbook
           ? html`<p><b>Playbook model</b> A scripted stand-in, not a language model.</p>`

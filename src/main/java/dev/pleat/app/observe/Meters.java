@@ -12,7 +12,6 @@ import io.micrometer.core.instrument.DistributionSummary;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.Timer;
-import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
@@ -77,9 +76,8 @@ record Meters(MeterRegistry registry, ToolNames tools) {
 
   private void spent(Spend spend, Tags tags) {
     time("pleat.model.call", tags, spend.millis());
-    Long firstToken = spend.firstTokenMillis();
-    if (firstToken != null) {
-      time("pleat.model.first.token", tags, firstToken);
+    if (spend.firstTokenMillis() != null) {
+      time("pleat.model.first.token", tags, spend.firstTokenMillis());
     }
     Usage usage = spend.usage();
     if (usage != null) {
@@ -87,9 +85,8 @@ record Meters(MeterRegistry registry, ToolNames tools) {
       add("pleat.model.tokens", tags.and("type", "cached"), usage.cached());
       add("pleat.model.tokens", tags.and("type", "output"), usage.output());
     }
-    BigDecimal cost = spend.cost();
-    if (cost != null) {
-      add("pleat.model.cost", tags, cost.doubleValue());
+    if (spend.cost() != null) {
+      add("pleat.model.cost", tags, spend.cost().doubleValue());
     }
   }
 

@@ -133,10 +133,9 @@ public record AnalyticsTools(Shop shop, Segments segments, Predictions predictio
                 FROM predictions scored JOIN customer_totals known ON known.customer_id = scored.customer_id
                 WHERE\s""",
                 " GROUP BY scored.tier ORDER BY 3 DESC");
+    List<ObjectNode> tiers = shop.read(sql -> query.rows(sql, AnalyticsTools::tier));
     ObjectNode json = Json.object();
-    json.putArray("tiers")
-        .addAll(
-            shop.database().<List<ObjectNode>>read(sql -> query.rows(sql, AnalyticsTools::tier)));
+    json.putArray("tiers").addAll(tiers);
     return json.put("note", caveat);
   }
 

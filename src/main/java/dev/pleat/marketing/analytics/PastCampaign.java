@@ -107,7 +107,10 @@ public record PastCampaign(
     return first != null && sentAt >= shop.startOf(first) && sentAt < shop.endOf(shop.horizon());
   }
 
-  /** A file's own total, else the recipients' sum. No sign in any recipient means not measured. */
+  /**
+   * The total that the imported file states, or else the sum over recipients. With neither, it is
+   * null: not measured.
+   */
   private static @Nullable Long either(ResultSet row, String stated, String counted)
       throws SQLException {
     Long total = Columns.optionalLong(row, stated);

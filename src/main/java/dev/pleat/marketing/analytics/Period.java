@@ -8,6 +8,7 @@ import dev.pleat.tool.Refusal;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.YearMonth;
+import java.time.temporal.ChronoUnit;
 import java.time.temporal.IsoFields;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -25,7 +26,7 @@ public record Period(String label, LocalDate from, LocalDate to) {
   private static final Pattern RANGE = Pattern.compile("(\\S+?) ?(?:\\.\\.|to) ?(\\S+)");
   private static final int DAYS_WORTH_A_LOOK = 28;
 
-  /** Reads a period as a person would mean it, and ends it where the shop's view does. */
+  /** Parses one of the {@link #FORMS}. Relative periods count back from the shop's last day. */
   static Period parse(@Nullable String text, ShopStatus shop) {
     String words = text == null ? "all" : text.strip().toLowerCase(Locale.ROOT).replace('_', ' ');
     try {
@@ -50,14 +51,8 @@ public record Period(String label, LocalDate from, LocalDate to) {
       int number = Integer.parseInt(quarter.group(2));
       return year == null ? latestQuarter(number, shop) : quarter(Integer.parseInt(year), number);
     } else if (recent.matches()) {
-      LocalDate end = shop.lastDay().plusDays(1);
-      int count = Integer.parseInt(recent.group(1));
-      LocalDate start =
-          switch (recent.group(2)) {
-            case "day" -> end.minusDays(count);
-            case "week" -> end.minusWeeks(count);
-            default -> end.minusMonths(count);
-          };
+      ChronoUnit unit = ChronoUnit.valueOf(recent.group(2).toUpperCase(Locale.ROOT) + "S");
+      LocalDate start = shop.lastDay().plusDays(1).minus(Integer.parseInt(recent.group(1)), unit);
       return new Period(words, start, shop.lastDay());
     } else if (range.matches()) {
       return between(LocalDate.parse(range.group(1)), LocalDate.parse(range.group(2)));
@@ -100,12 +95,12 @@ public record Period(String label, LocalDate from, LocalDate to) {
     return new Period(label, from.isBefore(first) ? first : from, to.isAfter(last) ? last : to);
   }
 
-  /** As many days again, just before. */
+  /** The period of the same length that ends the day before this one starts. */
   Period previous() {
     return between(from.minusDays(to.toEpochDay() - from.toEpochDay() + 1), from.minusDays(1));
   }
 
-  /** A test that a time column is in this period, and in view. */
+  /** A SQL condition: the time column is in this period, and before the shop's cutoff. */
   Clause covering(String column, ShopStatus shop) {
     return Clause.of(
         column + " >= ? AND " + column + " < ?",

@@ -16,7 +16,10 @@ import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Keeps opportunities. One subject is one opportunity for ever, so a dismissal lasts. */
+/**
+ * Stores opportunities. A finding with the same subject keeps its opportunity from scan to scan, so
+ * a dismissal lasts.
+ */
 @Singleton
 public record Opportunities(Shop shop) {
   private static final Pattern ID = Pattern.compile("opp-(\\d{1,9})");

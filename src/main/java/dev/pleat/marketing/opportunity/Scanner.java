@@ -13,23 +13,9 @@ import java.util.stream.Stream;
  * Runs the detectors: after an import, on a schedule and on demand. Replicas claim a due scan in
  * the database, so one of them runs it. A claim that is never finished lapses.
  */
-public final class Scanner {
+public record Scanner(Shop shop, Segments segments, Predictions predictions, Duration interval) {
   private static final Duration CLAIM = Duration.ofMinutes(10);
   private static final String DUE = "(basis <> ? OR finished_at <= ?) AND claimed_until <= ?";
-
-  private final Shop shop;
-  private final Segments segments;
-  private final Predictions predictions;
-  private final Opportunities opportunities;
-  private final Duration interval;
-
-  public Scanner(Shop shop, Segments segments, Predictions predictions, Duration interval) {
-    this.shop = shop;
-    this.segments = segments;
-    this.predictions = predictions;
-    this.opportunities = new Opportunities(shop);
-    this.interval = interval;
-  }
 
   /** Scans if there has been an import or the interval has passed, and says whether it did. */
   public synchronized boolean scanIfDue() {
@@ -41,13 +27,13 @@ public final class Scanner {
   }
 
   /**
-   * Returns once the findings take in every import, without counting on another replica's claim.
+   * Scans now unless the findings already cover every import. It does not wait for a scan that
+   * another replica has claimed.
    */
   public synchronized void catchUp() {
     Clause current =
         Clause.of("SELECT 1 FROM opportunity_scans WHERE basis = ?", basis(shop.status()));
-    long found = shop.read(current::number);
-    if (found == 0) {
+    if (shop.read(current::number) == 0) {
       scanNow();
     }
   }
@@ -81,7 +67,7 @@ public final class Scanner {
             .toList();
     shop.change(
         sql -> {
-          opportunities.replace(sql, findings);
+          new Opportunities(shop).replace(sql, findings);
           sql.update(
               "UPDATE opportunity_scans SET basis = ?, finished_at = ?, claimed_until = 0",
               basis(status),

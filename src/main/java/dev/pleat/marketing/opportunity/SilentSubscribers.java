@@ -76,11 +76,6 @@ final class SilentSubscribers implements Detector {
                 status.cutoff())
             .then(survey.segments().select("c.id", mailed).between("(", ")"))
             .then("GROUP BY x.customer_id) inbox GROUP BY messages");
-    return survey
-        .shop()
-        .read(
-            sql ->
-                query.rows(
-                    sql, row -> new Inboxes(row.getLong(1), row.getLong(2), row.getDouble(3))));
+    return survey.rows(query, row -> new Inboxes(row.getLong(1), row.getLong(2), row.getDouble(3)));
   }
 }

@@ -4,6 +4,8 @@ import dev.pleat.marketing.audience.Condition;
 import dev.pleat.marketing.audience.Field;
 import dev.pleat.marketing.audience.Operator;
 import dev.pleat.marketing.shop.Clause;
+import dev.pleat.sql.Sql;
+import java.sql.SQLException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -22,9 +24,12 @@ final class StrongCountries implements Detector {
   private record Sample(long size, double sum, double squares) {
     static final Sample EMPTY = new Sample(0, 0, 0);
 
-    Sample plus(Sample other, int sign) {
-      return new Sample(
-          size + sign * other.size, sum + sign * other.sum, squares + sign * other.squares);
+    Sample plus(Sample other) {
+      return new Sample(size + other.size, sum + other.sum, squares + other.squares);
+    }
+
+    Sample minus(Sample other) {
+      return new Sample(size - other.size, sum - other.sum, squares - other.squares);
     }
 
     double mean() {
@@ -44,19 +49,18 @@ final class StrongCountries implements Detector {
 
   @Override
   public List<Finding> detect(Survey survey) {
-    Map<String, Sample> countries = countries(survey);
-    Sample all =
-        countries.values().stream().reduce(Sample.EMPTY, (one, other) -> one.plus(other, 1));
+    Map<String, Sample> countries = survey.shop().read(sql -> countries(sql, survey));
+    Sample all = countries.values().stream().reduce(Sample.EMPTY, Sample::plus);
     return countries.entrySet().stream()
         .filter(each -> each.getValue().size() >= FEWEST && each.getValue().size() < all.size() / 2)
-        .filter(each -> each.getValue().clearlyAbove(all.plus(each.getValue(), -1)))
+        .filter(each -> each.getValue().clearlyAbove(all.minus(each.getValue())))
         .sorted(Comparator.comparingLong(each -> -each.getValue().size()))
         .limit(MOST_FINDINGS)
-        .map(each -> finding(survey, each.getKey(), each.getValue(), all.plus(each.getValue(), -1)))
+        .map(each -> finding(survey, each.getKey(), each.getValue(), all.minus(each.getValue())))
         .toList();
   }
 
-  private static Map<String, Sample> countries(Survey survey) {
+  private static Map<String, Sample> countries(Sql sql, Survey survey) throws SQLException {
     Clause query =
         survey
             .segments()
@@ -64,22 +68,14 @@ final class StrongCountries implements Detector {
                 "COALESCE(c.country, t.country), t.net",
                 Condition.where(Field.NET_SPEND, Operator.OVER, 0))
             .then("AND COALESCE(c.country, t.country) IS NOT NULL");
-    return survey
-        .shop()
-        .read(
-            sql -> {
-              Map<String, Sample> countries = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-              query.forEach(
-                  sql,
-                  row -> {
-                    double log = Math.log(row.getLong(2) / 1e6);
-                    countries.merge(
-                        row.getString(1),
-                        new Sample(1, log, log * log),
-                        (one, other) -> one.plus(other, 1));
-                  });
-              return countries;
-            });
+    Map<String, Sample> countries = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    query.forEach(
+        sql,
+        row -> {
+          double log = Math.log(row.getLong(2) / 1e6);
+          countries.merge(row.getString(1), new Sample(1, log, log * log), Sample::plus);
+        });
+    return countries;
   }
 
   private static Finding finding(Survey survey, String country, Sample theirs, Sample rest) {

@@ -49,6 +49,10 @@ record Survey(Shop shop, ShopStatus status, Segments segments) {
     return shop.read(sql -> query.row(sql, row));
   }
 
+  <T> List<T> rows(Clause query, Sql.Row<T> row) {
+    return shop.read(sql -> query.rows(sql, row));
+  }
+
   /** The first second after the data ends. */
   long end() {
     return status.endOf(status.horizon());

@@ -19,8 +19,7 @@ public record BgNbd(double r, double alpha, double a, double b) {
   static BgNbd fit(List<Buyer> buyers) {
     Map<Integer, List<Buyer>> byRepeats =
         buyers.stream().collect(Collectors.groupingBy(Buyer::repeats));
-    double[] best = Likelihood.maximise(p -> of(p).logLikelihood(byRepeats), 1, 10, 1, 5);
-    return of(best);
+    return of(Likelihood.maximise(p -> of(p).logLikelihood(byRepeats), 1, 10, 1, 5));
   }
 
   private static BgNbd of(double[] p) {

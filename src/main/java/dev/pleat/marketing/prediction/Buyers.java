@@ -5,17 +5,18 @@ import dev.pleat.marketing.shop.ShopStatus;
 import dev.pleat.sql.Sql;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.TreeSet;
 
-/** Streams the customers who have bought, one at a time, from the orders in view. */
+/**
+ * Streams the customers who have bought, one at a time, from the orders before the shop's cutoff.
+ */
 final class Buyers {
   private static final double MICROS = 1e6;
 
   private final ShopStatus shop;
   private final Visitor visitor;
+  private final TreeSet<Long> purchaseDays = new TreeSet<>();
   private long customer;
-  private int days;
-  private long firstDay;
-  private long lastDay;
   private double gross;
   private double repeatGross;
   private double net;
@@ -52,30 +53,25 @@ final class Buyers {
       return;
     }
     long day = shop.dayOf(order.getLong(2)).toEpochDay();
-    if (days == 0) {
-      firstDay = day;
-    }
-    if (days == 0 || day != lastDay) {
-      days++;
-    }
-    lastDay = day;
+    purchaseDays.add(day);
     gross += bought;
-    repeatGross += day == firstDay ? 0 : bought;
+    repeatGross += day == purchaseDays.first() ? 0 : bought;
   }
 
   private void close() throws SQLException {
-    if (days > 0) {
+    if (!purchaseDays.isEmpty()) {
+      int repeats = purchaseDays.size() - 1;
       double kept = Math.max(0, net) / gross;
       visitor.visit(
           new Buyer(
               customer,
-              days - 1,
-              (lastDay - firstDay) / 7.0,
-              (shop.horizon().toEpochDay() - firstDay) / 7.0,
-              days == 1 ? 0 : kept * repeatGross / (days - 1),
+              repeats,
+              (purchaseDays.last() - purchaseDays.first()) / 7.0,
+              (shop.horizon().toEpochDay() - purchaseDays.first()) / 7.0,
+              repeats == 0 ? 0 : kept * repeatGross / repeats,
               net));
     }
-    days = 0;
+    purchaseDays.clear();
     gross = 0;
     repeatGross = 0;
     net = 0;

@@ -1,8 +1,7 @@
 package dev.pleat.marketing.prediction;
 
-import java.util.Arrays;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.IntStream;
+import java.util.stream.DoubleStream;
 import org.hipparchus.optim.InitialGuess;
 import org.hipparchus.optim.MaxEval;
 import org.hipparchus.optim.SimpleValueChecker;
@@ -11,6 +10,7 @@ import org.hipparchus.optim.nonlinear.scalar.MultivariateFunctionMappingAdapter;
 import org.hipparchus.optim.nonlinear.scalar.ObjectiveFunction;
 import org.hipparchus.optim.nonlinear.scalar.noderiv.NelderMeadSimplex;
 import org.hipparchus.optim.nonlinear.scalar.noderiv.SimplexOptimizer;
+import org.hipparchus.util.MathArrays;
 
 /** Maximum likelihood for positive parameters, kept within bounds so that every fit ends. */
 final class Likelihood {
@@ -25,8 +25,8 @@ final class Likelihood {
     var bounded =
         new MultivariateFunctionMappingAdapter(
             logs -> logLikelihood.applyAsDouble(scaled(guess, logs)),
-            filled(size, -REACH),
-            filled(size, REACH));
+            DoubleStream.generate(() -> -REACH).limit(size).toArray(),
+            DoubleStream.generate(() -> REACH).limit(size).toArray());
     double[] best =
         new SimplexOptimizer(new SimpleValueChecker(1e-12, 1e-12, MOST_STEPS))
             .optimize(
@@ -40,14 +40,6 @@ final class Likelihood {
   }
 
   private static double[] scaled(double[] guess, double[] logs) {
-    return IntStream.range(0, guess.length)
-        .mapToDouble(i -> guess[i] * Math.exp(logs[i]))
-        .toArray();
-  }
-
-  private static double[] filled(int size, double value) {
-    double[] all = new double[size];
-    Arrays.fill(all, value);
-    return all;
+    return MathArrays.ebeMultiply(guess, DoubleStream.of(logs).map(Math::exp).toArray());
   }
 }

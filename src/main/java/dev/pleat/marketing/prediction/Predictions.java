@@ -32,10 +32,8 @@ public record Predictions(Shop shop) {
   /** The models as they were fitted. */
   public Models models() {
     refresh();
-    return shop.read(
-            sql -> sql.first("SELECT report FROM prediction_models", row -> row.getString(1)))
-        .map(report -> Json.read(report, Models.class))
-        .orElseThrow();
+    String report = shop.read(sql -> sql.texts("SELECT report FROM prediction_models")).get(0);
+    return Json.read(report, Models.class);
   }
 
   private static Database.Change fit(Sql reading, ShopStatus status) throws SQLException {

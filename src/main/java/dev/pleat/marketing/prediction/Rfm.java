@@ -3,13 +3,14 @@ package dev.pleat.marketing.prediction;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
+import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 
 /** Scores recency, frequency and net spend from 1 to 5, by fifths. Ties share the lower score. */
 final class Rfm {
-  private final Scale recency;
-  private final Scale frequency;
-  private final Scale monetary;
+  private final ToIntFunction<Buyer> recency;
+  private final ToIntFunction<Buyer> frequency;
+  private final ToIntFunction<Buyer> monetary;
 
   record Scores(int recency, int frequency, int monetary) {
     String tier() {
@@ -24,31 +25,24 @@ final class Rfm {
   }
 
   Rfm(List<Buyer> buyers) {
-    recency = new Scale(buyers, buyer -> -Math.rint(buyer.weeksSilent() * 7));
-    frequency = new Scale(buyers, Buyer::repeats);
-    monetary = new Scale(buyers, Buyer::net);
+    recency = scorer(buyers, buyer -> -Math.rint(buyer.weeksSilent() * 7));
+    frequency = scorer(buyers, Buyer::repeats);
+    monetary = scorer(buyers, Buyer::net);
   }
 
   Scores of(Buyer buyer) {
-    return new Scores(recency.score(buyer), frequency.score(buyer), monetary.score(buyer));
+    return new Scores(
+        recency.applyAsInt(buyer), frequency.applyAsInt(buyer), monetary.applyAsInt(buyer));
   }
 
-  private static final class Scale {
-    private final ToDoubleFunction<Buyer> measure;
-    private final double[] edges;
-
-    Scale(List<Buyer> buyers, ToDoubleFunction<Buyer> measure) {
-      double[] sorted = buyers.stream().mapToDouble(measure).sorted().toArray();
-      this.measure = measure;
-      this.edges =
-          IntStream.rangeClosed(1, 4)
-              .mapToDouble(i -> sorted[Math.max(0, sorted.length * i - 1) / 5])
-              .toArray();
-    }
-
-    int score(Buyer buyer) {
-      double value = measure.applyAsDouble(buyer);
-      return 1 + (int) Arrays.stream(edges).filter(edge -> value > edge).count();
-    }
+  /** Scores a buyer by the fifth of these buyers that their measure falls in. */
+  private static ToIntFunction<Buyer> scorer(List<Buyer> buyers, ToDoubleFunction<Buyer> measure) {
+    double[] sorted = buyers.stream().mapToDouble(measure).sorted().toArray();
+    double[] edges =
+        IntStream.rangeClosed(1, 4)
+            .mapToDouble(i -> sorted[Math.max(0, sorted.length * i - 1) / 5])
+            .toArray();
+    return buyer ->
+        1 + (int) Arrays.stream(edges).filter(edge -> measure.applyAsDouble(buyer) > edge).count();
   }
 }

@@ -65,7 +65,10 @@ final class Exports {
     }
   }
 
-  /** A past campaign. Its subject's appeal scales opens, and its content's pull gives clicks. */
+  /**
+   * A past campaign. {@code appeal} multiplies the chance of an open, and {@code pull} is the
+   * chance that an open leads to a click.
+   */
   private record Mailshot(
       String name, String subject, LocalDateTime sent, double appeal, double pull) {}
 
@@ -147,27 +150,15 @@ final class Exports {
       Range range = random.nextDouble() < 0.8 ? ranges.get(shopper.taste()) : pick(ranges);
       Product product = pick(range.products());
       int quantity = random.nextDouble() < 0.8 ? 1 : 2;
-      orders.add(
-          number,
-          at,
-          shopper.id(),
-          product.sku(),
-          product.name(),
-          quantity,
-          product.price(),
-          "USD");
+      orderLine(String.valueOf(number), at, shopper, product, quantity);
       if (random.nextDouble() < 0.02 && day.isBefore(lastDay.minusDays(9))) {
-        orders.add(
-            "R" + number,
-            at.plusDays(9),
-            shopper.id(),
-            product.sku(),
-            product.name(),
-            -1,
-            product.price(),
-            "USD");
+        orderLine("R" + number, at.plusDays(9), shopper, product, -1);
       }
     }
+  }
+
+  private void orderLine(String id, LocalDateTime at, Shopper shopper, Product product, int units) {
+    orders.add(id, at, shopper.id(), product.sku(), product.name(), units, product.price(), "USD");
   }
 
   private void mail(Shopper shopper, LocalDate left) {

@@ -1,5 +1,6 @@
 package dev.pleat.store.embedded;
 
+import dev.pleat.async.Worker;
 import dev.pleat.sql.Database;
 import dev.pleat.sql.Database.Work;
 import dev.pleat.sql.Migrations;
@@ -73,15 +74,10 @@ public final class EmbeddedThreadStore implements ThreadStore {
 
   @Override
   public Uni<Integer> expire(Duration age, int limit) {
-    String oldest = "SELECT id FROM threads WHERE posted_at < ? AND due = 0 LIMIT ?";
+    String delete =
+        "DELETE FROM threads WHERE id IN (SELECT id FROM threads WHERE posted_at < ? AND due = 0 LIMIT ?) RETURNING id";
     return writes
-        .write(
-            sql ->
-                sql.list(
-                    "DELETE FROM threads WHERE id IN (" + oldest + ") RETURNING id",
-                    row -> row.getString(1),
-                    now() - TimeUnit.MICROSECONDS.convert(age),
-                    limit))
+        .write(sql -> sql.texts(delete, now() - TimeUnit.MICROSECONDS.convert(age), limit))
         .invoke(ids -> ids.forEach(id -> hints.onNext(new Hint(Hint.Kind.DELETED, id))))
         .map(List::size);
   }
@@ -122,7 +118,7 @@ public final class EmbeddedThreadStore implements ThreadStore {
   @Override
   public Uni<List<String>> unattended(int limit, Set<String> except) {
     String due = "SELECT id FROM threads WHERE due = 1 AND lease_ends <= ? LIMIT ?";
-    return query(sql -> sql.list(due, row -> row.getString(1), now(), (long) limit + except.size()))
+    return query(sql -> sql.texts(due, now(), (long) limit + except.size()))
         .map(ids -> ids.stream().filter(id -> !except.contains(id)).limit(limit).toList());
   }
 
@@ -142,7 +138,7 @@ public final class EmbeddedThreadStore implements ThreadStore {
   public Uni<List<String>> read(String threadId, long after, int limit) {
     String entries =
         "SELECT body FROM entries WHERE thread = ? AND position > ? ORDER BY position LIMIT ?";
-    return query(sql -> sql.list(entries, row -> row.getString(1), threadId, after, limit));
+    return query(sql -> sql.texts(entries, threadId, after, limit));
   }
 
   @Override
@@ -155,7 +151,10 @@ public final class EmbeddedThreadStore implements ThreadStore {
     return text("SELECT body FROM results WHERE thread = ? AND handle = ?", threadId, handle);
   }
 
-  /** Takes its turn among the writes, so that no append comes between the check and the text. */
+  /**
+   * Queued with the writes, so that no append can run between checking the lease and adding the
+   * text.
+   */
   @Override
   public Uni<Boolean> buffer(Lease lease, long position, String text) {
     return change(
@@ -183,7 +182,7 @@ public final class EmbeddedThreadStore implements ThreadStore {
   }
 
   private <T> Uni<T> query(Work<T> work) {
-    return Database.onWorker(() -> database.read(work));
+    return Worker.run(() -> database.read(work));
   }
 
   private Uni<Optional<String>> text(String query, Object... values) {

@@ -122,10 +122,8 @@ record ThreadRow(Sql sql, String id, long now) {
   }
 
   private List<String> waiting() throws SQLException {
-    return sql.list(
-        "SELECT id FROM letters WHERE thread = ? AND body IS NOT NULL ORDER BY arrival",
-        row -> row.getString(1),
-        id);
+    return sql.texts(
+        "SELECT id FROM letters WHERE thread = ? AND body IS NOT NULL ORDER BY arrival", id);
   }
 
   private long after(Duration time) {

@@ -18,22 +18,20 @@ import java.util.function.Function;
  * <p>On a cluster no script can change both this set and a thread, so the set may hold too much but
  * never too little. An entry names a thread and its epoch. Work becomes due only after the current
  * epoch's entry is made, and an entry is removed only after its epoch has ended. A crash or a race
- * between the two steps leaves a void entry at worst, which the next search clears.
+ * between the two steps leaves a stale entry at worst, which the next search clears.
  */
-final class DueIndex {
+record DueIndex(Link link, ThreadKeys threads) {
   private static final String KEY = "pleat:due";
-  private static final String WHOLE_TURN = "0";
+
+  /** The cursor with which a scan starts, and which Redis gives back when the scan is complete. */
+  private static final String SCAN_START = "0";
+
   private static final int PAGE = 256;
 
-  private final Link link;
-  private final ThreadKeys threads;
-
-  DueIndex(Link link, ThreadKeys threads) {
-    this.link = link;
-    this.threads = threads;
-  }
-
-  /** Runs a script that makes work due, given the epoch whose entry has been made. */
+  /**
+   * Runs a script that makes work due. If the script asks for an entry first, adds the entry and
+   * runs it again with that epoch.
+   */
   Uni<Response> entering(String threadId, Function<String, Uni<Response>> script) {
     return entering(threadId, script, "");
   }
@@ -60,7 +58,7 @@ final class DueIndex {
 
   Uni<List<String>> unattended(int limit, Set<String> except) {
     return Uni.createFrom()
-        .deferred(() -> search(WHOLE_TURN, new LinkedHashSet<>(), limit, except));
+        .deferred(() -> search(SCAN_START, new LinkedHashSet<>(), limit, except));
   }
 
   private Uni<List<String>> search(
@@ -70,7 +68,7 @@ final class DueIndex {
         .map(page -> page.get(0).toString())
         .chain(
             next ->
-                next.equals(WHOLE_TURN) || found.size() >= limit
+                next.equals(SCAN_START) || found.size() >= limit
                     ? Uni.createFrom().item(found.stream().limit(limit).toList())
                     : search(next, found, limit, except));
   }

@@ -18,8 +18,8 @@ import java.util.stream.Stream;
 /**
  * The channel on which replicas tell each other what changed. A message is "origin kind thread".
  *
- * <p>A dead subscription can look just like a quiet one, so a listener sends itself a beat by way
- * of the command link, and subscribes afresh when it hears nothing.
+ * <p>A dead subscription looks just like a quiet one. So a listener publishes a heartbeat on the
+ * command connection, and subscribes again when it stops receiving messages.
  */
 final class Hints {
   private static final Duration BEAT = Duration.ofSeconds(2);
@@ -33,7 +33,10 @@ final class Hints {
   private final String channel;
   private volatile boolean closed;
 
-  /** Channels are common to all of a server's databases, so the name tells them apart. */
+  /**
+   * All databases of a Redis server share its channels, so the channel's name includes the
+   * database.
+   */
   Hints(Vertx vertx, RedisOptions options, Link commands, int database) {
     this.vertx = vertx;
     this.options = options;
@@ -68,7 +71,7 @@ final class Hints {
         .transformToIterable(push -> read(push).stream().toList());
   }
 
-  /** Lets a listener fall silent, where it would try to subscribe for ever. */
+  /** Stops listeners from subscribing again, which they would otherwise try for ever. */
   void close() {
     closed = true;
   }

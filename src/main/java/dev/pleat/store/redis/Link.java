@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLHandshakeException;
 
 /**
@@ -65,15 +66,8 @@ final class Link implements AutoCloseable {
 
   /** Gives the reply, or null for Redis's nil. Fails with {@link RedisFailure}. */
   Uni<Response> send(Command command, Object... arguments) {
-    return Uni.createFrom()
-        .deferred(
-            () -> {
-              Request request = Request.cmd(command);
-              for (Object argument : arguments) {
-                request.arg(argument.toString());
-              }
-              return send(request, System.nanoTime() + PATIENCE.toNanos());
-            });
+    Request request = Request.cmd(command, Stream.of(arguments).map(Object::toString).toArray());
+    return Uni.createFrom().deferred(() -> send(request, System.nanoTime() + PATIENCE.toNanos()));
   }
 
   private Uni<Response> send(Request request, long deadline) {
@@ -86,7 +80,7 @@ final class Link implements AutoCloseable {
                 ((RedisFailure) failure).harmless() && !closed && System.nanoTime() - deadline < 0);
   }
 
-  /** The present connection, for one who has this link to itself. */
+  /** The current connection. Use it only on a link that nothing else shares. */
   Uni<RedisConnection> connection() {
     return line.connection;
   }

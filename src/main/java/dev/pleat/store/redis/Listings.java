@@ -11,30 +11,19 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Function;
 
 /**
  * Thread ids in the order of their last posts: one listing for each owner, and one of all.
  *
  * <p>They are written after the thread itself and before the caller is answered, so whatever was
- * acknowledged is listed. An id that outlives its thread is cleared by the reader who meets it.
+ * acknowledged is listed. A read removes any id whose thread no longer exists.
  */
-final class Listings {
+record Listings(Link link, ThreadKeys threads) {
   private static final String ALL = "pleat:threads";
-
-  private final ThreadKeys threads;
-  private final Script newest;
-  private final Script older;
-  private final Script put;
-  private final Script remove;
-
-  Listings(Link link, ThreadKeys threads) {
-    this.threads = threads;
-    this.newest = new Script(link, "listing/newest.lua");
-    this.older = new Script(link, "listing/older.lua");
-    this.put = new Script(link, "listing/put.lua");
-    this.remove = new Script(link, "listing/remove.lua");
-  }
+  private static final Script NEWEST = new Script("listing/newest.lua");
+  private static final Script OLDER = new Script("listing/older.lua");
+  private static final Script PUT = new Script("listing/put.lua");
+  private static final Script REMOVE = new Script("listing/remove.lua");
 
   /** Where a thread belongs in the listings. */
   record Place(String threadId, String owner, String posted) {
@@ -48,21 +37,21 @@ final class Listings {
   record Old(String cutoff, List<String> threadIds) {}
 
   Uni<Void> put(Place place) {
-    return inBoth(place, key -> put.run(List.of(key), place.threadId, place.posted));
+    return inBoth(place, PUT);
   }
 
   Uni<Void> remove(Place place) {
-    return inBoth(place, key -> remove.run(List.of(key), place.threadId, place.posted));
+    return inBoth(place, REMOVE);
   }
 
   /** Clears the id of a thread that is gone, and whose owner is therefore unknown. */
   Uni<Void> forget(String threadId, String cutoff) {
-    return remove.run(List.of(ALL), threadId, cutoff).replaceWithVoid();
+    return REMOVE.run(link, List.of(ALL), threadId, cutoff).replaceWithVoid();
   }
 
   Uni<Old> olderThan(Duration age, int limit) {
-    return older
-        .run(List.of(ALL), TimeUnit.MICROSECONDS.convert(age), limit)
+    return OLDER
+        .run(link, List.of(ALL), TimeUnit.MICROSECONDS.convert(age), limit)
         .map(
             reply ->
                 new Old(
@@ -71,20 +60,22 @@ final class Listings {
 
   Uni<Page<ThreadInfo>> page(String owner, int offset, int limit) {
     long last = (long) offset + Math.max(limit, 1) - 1;
-    return newest
-        .run(List.of(key(owner)), offset, last)
+    return NEWEST
+        .run(link, List.of(key(owner)), offset, last)
+        .chain(reply -> page(owner, offset, limit, reply));
+  }
+
+  /** Reads the page again if any of its ids had to be removed, so that it is full. */
+  private Uni<Page<ThreadInfo>> page(String owner, int offset, int limit, Response listed) {
+    long total = listed.get(0).toLong();
+    Response idsAndTimes = listed.get(1);
+    return living(owner, idsAndTimes)
         .chain(
-            reply ->
-                living(owner, reply.get(1))
-                    .chain(
-                        found ->
-                            found.size() < reply.get(1).size() / 2
-                                ? page(owner, offset, limit)
-                                : Uni.createFrom()
-                                    .item(
-                                        new Page<>(
-                                            found.stream().limit(limit).toList(),
-                                            reply.get(0).toLong()))));
+            found ->
+                found.size() < idsAndTimes.size() / 2
+                    ? page(owner, offset, limit)
+                    : Uni.createFrom()
+                        .item(new Page<>(found.stream().limit(limit).toList(), total)));
   }
 
   private Uni<List<ThreadInfo>> living(String owner, Response idsAndTimes) {
@@ -109,11 +100,11 @@ final class Listings {
         .call(found -> found.isEmpty() ? remove(place) : Uni.createFrom().voidItem());
   }
 
-  private static Uni<Void> inBoth(Place place, Function<String, Uni<Response>> change) {
-    return Uni.combine()
-        .all()
-        .unis(change.apply(key(place.owner)), change.apply(ALL))
-        .discardItems();
+  private Uni<Void> inBoth(Place place, Script script) {
+    Uni<Response> owners =
+        script.run(link, List.of(key(place.owner)), place.threadId, place.posted);
+    Uni<Response> all = script.run(link, List.of(ALL), place.threadId, place.posted);
+    return Uni.combine().all().unis(owners, all).discardItems();
   }
 
   private static String key(String owner) {

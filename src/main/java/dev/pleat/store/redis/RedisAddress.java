@@ -11,7 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Where Redis is, and how to be let in. */
+/** The address of Redis, with its credentials and TLS settings. */
 public final class RedisAddress {
   private static final Pattern FORM =
       Pattern.compile(
@@ -67,16 +67,16 @@ public final class RedisAddress {
             .setPoolName("pleat")
             .setPoolRecycleTimeout(-1)
             .setMaxWaitingHandlers(MOST_IN_FLIGHT);
-    options.getNetClientOptions().setHostnameVerificationAlgorithm("HTTPS");
+    var net = options.getNetClientOptions().setHostnameVerificationAlgorithm("HTTPS");
     authority.ifPresent(
-        file ->
-            options
-                .getNetClientOptions()
-                .setTrustOptions(new PemTrustOptions().addCertPath(file.toString())));
+        file -> net.setTrustOptions(new PemTrustOptions().addCertPath(file.toString())));
     return options;
   }
 
-  /** Also gives a password that stands alone the colon without which the client overlooks it. */
+  /**
+   * Also turns {@code password@} into {@code :password@}, because the client ignores the first
+   * form.
+   */
   private static String withoutPath(String url) {
     return url.replaceFirst("(://[^/?]*).*", "$1").replaceFirst("://([^:]+@)", "://:$1");
   }

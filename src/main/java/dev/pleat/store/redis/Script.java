@@ -15,15 +15,13 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A Lua script, sent whole only to a server that does not know it by its digest. */
+/** A Lua script. It is run by its digest, and its source is sent only if the server lacks it. */
 final class Script {
-  private final Link link;
   private final String source;
   private final String digest;
 
   /** Joins files under {@code lua/} into one script. */
-  Script(Link link, String... files) {
-    this.link = link;
+  Script(String... files) {
     this.source = Stream.of(files).map(file -> Bundled.text("lua/" + file)).collect(joining("\n"));
     try {
       this.digest =
@@ -34,16 +32,16 @@ final class Script {
     }
   }
 
-  Uni<Response> run(List<String> keys, Object... arguments) {
-    return send(Command.EVALSHA, digest, keys, arguments)
+  Uni<Response> run(Link link, List<String> keys, Object... arguments) {
+    return link.send(Command.EVALSHA, call(digest, keys, arguments))
         .onFailure(RedisFailure::isUnknownScript)
-        .recoverWithUni(() -> send(Command.EVAL, source, keys, arguments));
+        .recoverWithUni(() -> link.send(Command.EVAL, call(source, keys, arguments)));
   }
 
-  private Uni<Response> send(Command command, String script, List<String> keys, Object[] rest) {
+  private static Object[] call(String script, List<String> keys, Object[] arguments) {
     List<Object> all = new ArrayList<>(List.of(script, keys.size()));
     all.addAll(keys);
-    Collections.addAll(all, rest);
-    return link.send(command, all.toArray());
+    Collections.addAll(all, arguments);
+    return all.toArray();
   }
 }

@@ -1,51 +1,30 @@
 package dev.pleat.store.redis;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.pleat.json.Json;
 import dev.pleat.thread.ThreadInfo;
 import io.smallrye.mutiny.Uni;
 import io.vertx.mutiny.redis.client.Command;
 import io.vertx.mutiny.redis.client.Response;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The keys of each thread, and the scripts that work on them: see {@code lua/thread}. */
-final class ThreadKeys {
+record ThreadKeys(Link link) {
   private static final List<String> PARTS =
       List.of("thread", "lease", "log", "inbox", "letters", "results", "buffer");
+  private static final Map<String, Script> SCRIPTS = new ConcurrentHashMap<>();
 
-  private final Link link;
-  private final Map<String, Script> scripts = new HashMap<>();
-
-  ThreadKeys(Link link) {
-    this.link = link;
-    Stream.of(
-            "create",
-            "delete",
-            "post",
-            "inbox",
-            "acquire",
-            "renew",
-            "release",
-            "abandon",
-            "inspect",
-            "append",
-            "buffer",
-            "buffered")
-        .forEach(
-            name ->
-                scripts.put(
-                    name, new Script(link, "thread/prelude.lua", "thread/" + name + ".lua")));
-  }
-
+  /** Runs the named script with all of the thread's keys. A script is loaded on its first use. */
   Uni<Response> run(String script, String threadId, Object... arguments) {
     List<String> keys = PARTS.stream().map(part -> key(threadId, part)).toList();
-    return requireNonNull(scripts.get(script), script).run(keys, arguments);
+    return SCRIPTS
+        .computeIfAbsent(
+            "thread/" + script + ".lua", file -> new Script("thread/prelude.lua", file))
+        .run(link, keys, arguments);
   }
 
   /** The word with which a script's reply begins. */

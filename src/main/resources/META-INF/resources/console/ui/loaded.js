@@ -38,7 +38,7 @@ export class Loaded {
         <button class="small" @click=${() => this.reload()}>Try again</button>
       </div>
     `;
-    const waiting = this.#problem ? nothing : html`<p class="loading" role="status">Loading…</p>`;
+    const waiting = this.#problem ? nothing : html`<p class="loading muted" role="status">Loading…</p>`;
     return html`${this.#problem ? problem : nothing}${this.value === undefined ? waiting : draw(this.value)}`;
   }
 }

@@ -31,7 +31,7 @@ export function attempt(work) {
 
 export function noticeView() {
   const shown = html`
-    <div class="notice ${notice.bad ? "bad" : ""}">
+    <div class="notice card row ${notice.bad ? "bad" : ""}">
       <p>${notice.text}</p>
       <button class="quiet" aria-label="Dismiss" @click=${() => notify("")}>${icon("close")}</button>
     </div>
