@@ -157,11 +157,6 @@
       <groupId>io.vertx</groupId>
       <artifactId>vertx-uri-template</artifactId>
     </dependency>
-    <dependency>
-      <groupId>io.modelcontextprotocol.sdk</groupId>
-      <artifactId>mcp-json-jackson2</artifactId>
-      <version>2.1.0</version>
-    </dependency>
 
     <!-- Context -->
     <dependency>

@@ -6,8 +6,9 @@ declare namespace Api {
   type Pointer = { id: string; name: string };
   type Thread = { id: string; agent: string; title: string; createdAt: string };
 
-  type Budget = Record<"system" | "tools" | "memory" | "conversation" | "toolResults" | "documents", number>;
-  type Regions = Budget & { total: number };
+  type RegionTokens = Record<"system" | "tools" | "memory" | "conversation" | "toolResults" | "documents", number>;
+  type Budget = RegionTokens & { fixed: string[] };
+  type Regions = RegionTokens & { total: number };
   type Agent = { id: string; description: string; phases: { name: string; purpose: string }[]; budget: Budget };
 
   interface Call {
@@ -45,6 +46,7 @@ declare namespace Api {
   }
 
   interface Compaction {
+    failure?: string;
     method: "summary" | "trim" | "clear";
     items: number;
     tokensBefore: number;

@@ -1,11 +1,11 @@
 package dev.pleat.agent;
 
 import dev.pleat.context.PhasePrompts;
+import dev.pleat.context.Shares;
 import dev.pleat.context.Tokens;
 import dev.pleat.text.Excerpt;
 import dev.pleat.tool.Agent;
 import dev.pleat.tool.Phase;
-import java.util.List;
 import org.jboss.logging.Logger;
 
 /**
@@ -31,8 +31,8 @@ final class ToolNotes {
     if (phase.toolNotes().isEmpty()) {
       return phase;
     }
-    int used = PhasePrompts.of(agent, phase, List.of()).instructions().tokens();
-    int room = agent.policy().budget().system() - used;
+    int used = PhasePrompts.instructions(agent, phase).tokens();
+    int room = Shares.of(agent).instructions() - used;
     int share = Math.min(MAX_TOKENS, room / phase.toolNotes().size() - MARGIN);
     StringBuilder text = new StringBuilder(phase.instructions());
     for (String note : phase.toolNotes()) {

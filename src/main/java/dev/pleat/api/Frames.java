@@ -91,7 +91,7 @@ final class Frames {
           ofCall("TOOL_CALL_RESULT", result.handle())
               .put("messageId", AgUi.resultId(result))
               .put("role", "tool");
-      frame.put("content", result.view().text());
+      frame.put("content", requireNonNullElse(done.plain(), result.view().text()));
       frame
           .withObject("/metadata/pleat")
           .put("failed", result.failed())
@@ -130,6 +130,9 @@ final class Frames {
       ObjectNode value =
           compaction(
               method, compacted.items().size(), compacted.tokensBefore(), compacted.tokensAfter());
+      if (compacted.failure() != null) {
+        value.put("failure", compacted.failure());
+      }
       return List.of(
           AgUi.custom("pleat.compaction", value.set("summary", Json.tree(compacted.summary()))));
     }

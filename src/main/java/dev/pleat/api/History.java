@@ -1,5 +1,7 @@
 package dev.pleat.api;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pleat.json.Json;
@@ -46,7 +48,9 @@ final class History {
       message = assistant(stopped.messageId(), stopped.partial());
     } else if (event instanceof Event.ToolFinished done) {
       message = Json.object().put("id", AgUi.resultId(done.result())).put("role", "tool");
-      message.put("toolCallId", done.result().handle()).put("content", done.result().view().text());
+      message
+          .put("toolCallId", done.result().handle())
+          .put("content", requireNonNullElse(done.plain(), done.result().view().text()));
     } else {
       return;
     }

@@ -15,6 +15,7 @@ import jakarta.inject.Singleton;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import org.eclipse.microprofile.config.Config;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
 
 /** Reads the packs' agent files and the operator's own at start-up. */
@@ -36,6 +37,7 @@ class AgentWiring {
       Packs packs,
       Connections connections,
       AuthSettings auth,
+      Config config,
       @ConfigProperty(name = "pleat.agents-dir") Optional<Path> folder) {
     try {
       List<AgentFile> bundled =
@@ -46,7 +48,7 @@ class AgentWiring {
             "There is no agent to run. Set PLEAT_AGENTS_DIR to a folder of agent files, such as examples/support/agents, or name a pack in PLEAT_PACKS.");
       }
       GuardedTools guarded = GuardedTools.of(auth, packs);
-      return new AgentReader(toolboxes, connections)
+      return new AgentReader(toolboxes, connections, new ModelWindows(config)::budgetFor)
           .readAll(bundled, own, agent -> agent.withApprovalFor(guarded.names()));
     } catch (AgentFileError mistake) {
       throw new StartupProblem(mistake.getMessage());

@@ -2,7 +2,6 @@ package dev.pleat.app;
 
 import dev.pleat.pack.Pack;
 import dev.pleat.pack.Packs;
-import dev.pleat.tool.Agents;
 import java.util.HashSet;
 import java.util.Set;
 
@@ -21,10 +20,6 @@ record GuardedTools(Set<String> names) {
     Set<String> names = new HashSet<>(packs.collect(Pack::guardedTools));
     names.addAll(settings.jwt().guardedTools().orElse(packs.collect(Pack::guardedToolsByDefault)));
     return new GuardedTools(Set.copyOf(names));
-  }
-
-  Agents guard(Agents agents) {
-    return new Agents(agents.all().stream().map(agent -> agent.withApprovalFor(names)).toList());
   }
 
   boolean needsRoleToApprove(String tool) {

@@ -1,7 +1,6 @@
 package dev.pleat.app;
 
 import com.jayway.jsonpath.internal.function.PathFunctionFactory;
-import io.modelcontextprotocol.spec.McpSchema;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -23,12 +22,6 @@ import picocli.CommandLine.Command;
  * registration. An ordinary class that is written or read as JSON would.
  */
 public final class NativeImage implements Feature {
-  private static final List<Class<?>> MCP_MESSAGES =
-      List.of(
-          McpSchema.JSONRPCRequest.class,
-          McpSchema.JSONRPCNotification.class,
-          McpSchema.JSONRPCResponse.class,
-          McpSchema.JSONRPCResponse.JSONRPCError.class);
 
   /** Quarkus turns off GraalVM's own search for service providers. */
   private static final List<String> SERVICES =
@@ -46,7 +39,7 @@ public final class NativeImage implements Feature {
         .<Class<?>>map(access::findClassByName)
         .filter(NativeImage::isReflectedOn)
         .forEach(NativeImage::open);
-    MCP_MESSAGES.forEach(NativeImage::open);
+
     SERVICES.forEach(name -> provide(access.findClassByName(name)));
 
     // The connection pool makes drivers by name, and arrays by their element type.

@@ -2,46 +2,47 @@ package dev.pleat.context;
 
 import dev.pleat.thread.Item;
 import dev.pleat.thread.ThreadState;
-import dev.pleat.thread.Transcript;
+import dev.pleat.tool.Budget.Region;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.stream.Stream;
 
-/**
- * Plans which whole items leave the prompt. It starts at three quarters of the conversation cap and
- * goes down to half, so that work gets done between one compaction and the next.
- */
-public final class Eviction {
-  /** No stub costs more. */
-  private static final int STUB = 30;
+/** Chooses the whole items that leave the prompt in a cut. */
+final class Eviction {
+  /** About what a stub costs. */
+  private static final int STUB = 40;
 
   private Eviction() {}
 
-  /** The items to take out, oldest first; none if there is room. */
-  public static List<Item> plan(ThreadState state, Shares shares) {
-    Transcript transcript = state.transcript();
+  /**
+   * The items to take out, oldest first, to bring the conversation down to an allowance. None, if
+   * it is so near to that already that a summary would not be worth its call.
+   */
+  static List<Item> plan(ThreadState state, Shares shares, Room room, int allowance) {
     List<Item> candidates = candidates(state, shares);
-    int cap = shares.budget().conversation();
-    int used = Projection.regions(state).conversation();
-    int movable = candidates.stream().mapToInt(Item::tokens).sum();
+    int used =
+        room.held(Region.CONVERSATION)
+            - state.transcript().steps().stream()
+                .filter(step -> !step.seen())
+                .mapToInt(Item::tokens)
+                .sum();
     int stubCap =
-        shares.readsDocuments()
-            ? Math.min(shares.results(true), shares.results(false))
-            : shares.results(false);
+        Math.min(
+            room.cap(Region.TOOL_RESULTS),
+            shares.readsDocuments() ? room.cap(Region.DOCUMENTS) : Integer.MAX_VALUE);
     int stubs = candidates.stream().mapToInt(Eviction::stubs).sum();
-    boolean worthIt = used > cap * 3 / 4 && movable > cap / 5;
-    if (used <= cap && !worthIt && !stubsCrowd(candidates, shares)) {
+    boolean fits = room.held(Region.CONVERSATION) <= room.cap(Region.CONVERSATION);
+    if (fits && used <= allowance * 5L / 4 && stubs <= stubCap / 4) {
       return List.of();
     }
-    int left = used - transcript.absent().tokens() + shares.summary();
+    int left = used - state.transcript().absent().tokens() + shares.summary();
     List<Item> leaving = new ArrayList<>();
     for (Item item : candidates) {
       // An answer never stays without its request.
       boolean canStop =
           item instanceof Item.Request
               || (usesTools(item) && item.turn() >= state.counts().turns() - 1);
-      if (canStop && left <= cap / 2 && stubs <= stubCap / 4) {
+      if (canStop && left <= allowance && stubs <= stubCap / 8) {
         break;
       }
       leaving.add(item);
@@ -51,8 +52,8 @@ public final class Eviction {
     return inOrder(leaving);
   }
 
-  /** Everything that may leave, for a provider that found the prompt too large. */
-  public static List<Item> all(ThreadState state, Shares shares) {
+  /** Everything that may leave. */
+  static List<Item> all(ThreadState state, Shares shares) {
     return inOrder(candidates(state, shares));
   }
 
@@ -93,27 +94,11 @@ public final class Eviction {
     return item instanceof Item.Step step && step.usesTools();
   }
 
-  /** Whether old results, even as stubs, would take over half of a region. */
-  private static boolean stubsCrowd(List<Item> candidates, Shares shares) {
-    return Stream.of(false, true)
-        .anyMatch(
-            document ->
-                candidates.stream().mapToInt(item -> stubs(item, document)).sum()
-                    > shares.results(document) / 2);
-  }
-
   private static int stubs(Item item) {
-    return stubs(item, false) + stubs(item, true);
-  }
-
-  private static int stubs(Item item, boolean document) {
     if (!(item instanceof Item.Step step)) {
       return 0;
     }
-    return step.results().stream()
-        .filter(result -> result.document() == document)
-        .mapToInt(result -> Math.min(STUB, result.view().tokens()))
-        .sum();
+    return step.results().stream().mapToInt(result -> Math.min(STUB, result.view().tokens())).sum();
   }
 
   private static List<Item> inOrder(List<Item> items) {

@@ -11,13 +11,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * Applies a tool's {@code keep} list. A name means that field of each record, however the records
  * are wrapped; {@code customer.name} reaches into one.
+ *
+ * @param leftOut names the other fields, so that the model knows what it could ask for
  */
-final class KeptFields {
-  private KeptFields() {}
+record KeptFields(JsonNode value, String leftOut) {
 
-  /** The value with only those fields, or empty if it has none of them. */
-  static Optional<JsonNode> of(JsonNode json, List<String> names) {
-    return Optional.ofNullable(keep(json, names, true));
+  /** Empty if the value has none of those fields, or has no other. */
+  static Optional<KeptFields> of(JsonNode json, List<String> names) {
+    return Optional.ofNullable(names.isEmpty() ? null : keep(json, names, true))
+        .filter(part -> !part.equals(json))
+        .map(part -> new KeptFields(part, FieldPaths.list(FieldPaths.missing(json, part))));
   }
 
   private static @Nullable JsonNode keep(JsonNode node, List<String> names, boolean outermost) {

@@ -2,20 +2,25 @@ package dev.pleat.context;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import dev.pleat.thread.Constraint;
 import dev.pleat.thread.Constraints;
 import dev.pleat.thread.Event;
+import dev.pleat.thread.Item;
 import dev.pleat.thread.Memory;
+import dev.pleat.thread.MissionLine;
 import dev.pleat.thread.Note;
 import dev.pleat.thread.Pointer;
 import dev.pleat.thread.PromptText;
 import dev.pleat.thread.Root;
 import dev.pleat.thread.ThreadState;
+import dev.pleat.thread.Transcript;
 import dev.pleat.thread.Turn;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 
 /** Renders the root and message tiers into the system prompt, the parts that change least first. */
 public final class MemoryBlock {
@@ -27,17 +32,34 @@ public final class MemoryBlock {
   private MemoryBlock() {}
 
   /**
-   * The block for a new turn. If the only news is that requests were answered, the text stays as it
-   * is, and the prompt cache with it: the transcript shows those requests until a fold or a
-   * compaction, which renders the block anew.
+   * The block for a new turn. What the agent did in earlier turns is still in the transcript, so
+   * the text stays as it is, and the prompt cache with it, unless something that it says no longer
+   * holds.
    */
   public static Event.Briefed forNewTurn(
       ThreadState state, List<Memory.Section> briefings, Shares shares) {
     Event.Briefed last = state.memory();
     Event.Briefed fresh = of(state, briefings, shares);
+    Memory before = last.memory();
+    Memory now = fresh.memory();
+    // The agent's own pin is shown by its tool's result.
+    boolean sameRules =
+        now.constraints().containsAll(before.constraints())
+            && now.constraints().stream()
+                .allMatch(
+                    each ->
+                        each.by() == Constraint.PinnedBy.AGENT
+                            || before.constraints().contains(each));
+    // A turn that folded has lost some of its steps, so its request now needs a line.
+    boolean folded =
+        turnsThatFolded(state.root().missionLog()).contains(state.counts().turns() - 1);
     boolean stands =
-        last.memory().withMissionOf(fresh.memory()).equals(fresh.memory())
-            && state.root().hasOnlyAnsweredSince(last.memory())
+        sameRules
+            && !folded
+            && before.phase().equals(now.phase())
+            && before.briefings().equals(now.briefings())
+            && before.gates().isEmpty()
+            && before.unseen().isEmpty()
             && last.shown().tokens() + Tokens.FRAMING <= shares.budget().memory();
     return stands ? new Event.Briefed(fresh.memory(), last.shown()) : fresh;
   }
@@ -56,7 +78,11 @@ public final class MemoryBlock {
             - Tokens.count(stable)
             - Tokens.count(volatileEnd)
             - Tokens.FRAMING;
-    String text = stable + mission(root.mission(), Math.min(left, shares.mission())) + volatileEnd;
+    String text =
+        stable
+            + mission(
+                outOfView(root.missionLog(), state.transcript()), Math.min(left, shares.mission()))
+            + volatileEnd;
     Memory memory =
         new Memory(
             root.phase(),
@@ -98,6 +124,32 @@ public final class MemoryBlock {
         notes.stream()
             .map(each -> "- " + each.key() + ": " + each.text().replaceAll("\\R", "\n  "))
             .toList());
+  }
+
+  private static Set<Integer> turnsThatFolded(List<MissionLine> log) {
+    return log.stream()
+        .filter(line -> line.kind() == MissionLine.Kind.PHASE)
+        .map(MissionLine::turn)
+        .collect(toSet());
+  }
+
+  /** The lines about work that the transcript no longer shows. */
+  private static List<String> outOfView(List<MissionLine> log, Transcript transcript) {
+    List<Item.Step> steps = transcript.steps().stream().filter(Item.Step::usesTools).toList();
+    Set<String> handles = steps.stream().flatMap(step -> step.handles().stream()).collect(toSet());
+    Set<Integer> turns = steps.stream().map(Item::turn).collect(toSet());
+    turns.retainAll(transcript.requests().stream().map(Item::turn).collect(toSet()));
+    turns.removeAll(turnsThatFolded(log));
+    return log.stream()
+        .filter(
+            line ->
+                switch (line.kind()) {
+                  case ACTION -> !handles.contains(line.handle());
+                  case ANSWERED, UNFINISHED -> !turns.contains(line.turn());
+                  case PHASE -> true;
+                })
+        .map(MissionLine::text)
+        .toList();
   }
 
   private static String mission(List<String> log, int tokens) {

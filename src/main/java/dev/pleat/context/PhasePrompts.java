@@ -1,5 +1,6 @@
 package dev.pleat.context;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.pleat.json.Json;
@@ -7,44 +8,151 @@ import dev.pleat.model.ToolSpec;
 import dev.pleat.text.Bundled;
 import dev.pleat.thread.PhasePrompt;
 import dev.pleat.thread.PromptText;
+import dev.pleat.thread.ThreadState;
 import dev.pleat.tool.Agent;
 import dev.pleat.tool.Budget;
 import dev.pleat.tool.Phase;
 import dev.pleat.tool.Policy;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Renders the part of a prompt that comes from the agent's definition. */
+/**
+ * Renders the part of a prompt that comes from the agent's definition, for one phase: the
+ * instructions, and the tools that are worth their schemas now.
+ */
 public final class PhasePrompts {
   private static final String PHASES = Bundled.text("prompts/phases.md").strip();
 
-  private PhasePrompts() {}
+  private final Budget budget;
+  private final PromptText instructions;
+  private final List<ToolSpec> builtins;
+  private final List<ToolSpec> readers;
+  private final Map<String, ToolSpec> tools = new LinkedHashMap<>();
+  private final Map<String, Integer> tokens = new HashMap<>();
+  private final Map<Boolean, PhasePrompt> listed = new ConcurrentHashMap<>();
+  private final @Nullable ToolSpec finder;
+  private final int loadable;
 
   /**
-   * The kit for one phase.
+   * Checks that the phase fits the agent's budget.
    *
+   * @param builtins always offered
+   * @param readers offered once something has been left out of the prompt, as they read it back
+   * @param tools the agent's own, in this phase
+   * @param finder offered in their place if their schemas do not all fit
    * @throws IllegalArgumentException if the agent cannot fit its budget, naming the setting to
    *     raise
    */
-  public static PhasePrompt of(Agent agent, Phase phase, List<ToolSpec> tools) {
-    Budget budget = agent.policy().budget();
-    PromptText instructions = Tokens.message(instructions(agent, phase));
-    int toolTokens = tools.stream().mapToInt(Tokens::of).sum();
+  public PhasePrompts(
+      Agent agent,
+      Phase phase,
+      List<ToolSpec> builtins,
+      List<ToolSpec> readers,
+      List<ToolSpec> tools,
+      ToolSpec finder) {
+    this.budget = agent.policy().budget();
+    this.instructions = instructions(agent, phase);
+    this.builtins = builtins;
+    this.readers = readers;
+    tools.forEach(tool -> this.tools.put(tool.name(), tool));
+    Stream.of(builtins, readers, tools, List.of(finder))
+        .flatMap(List::stream)
+        .forEach(tool -> tokens.put(tool.name(), Tokens.of(tool)));
+    int own = tokens(builtins) + tokens(readers);
+    int largest = tools.stream().mapToInt(this::tokens).max().orElse(0);
+    this.finder = own + tokens(tools) > budget.tools() ? finder : null;
+    // Half of the cap is plenty for a few searches, and keeps the prompt small.
+    this.loadable =
+        Math.min(budget.tools() - own - tokens(finder), Math.max(budget.tools() / 2, largest));
+    check(agent, phase, own + Math.min(tokens(tools), tokens(finder) + largest));
+  }
+
+  /** Whether the phase's tools are loaded on demand. */
+  public boolean findsTools() {
+    return finder != null;
+  }
+
+  public List<ToolSpec> tools() {
+    return List.copyOf(tools.values());
+  }
+
+  public PhasePrompt of(ThreadState state) {
+    return finder == null
+        ? listed.computeIfAbsent(state.partial(), partial -> render(tools(), partial))
+        : loading(List.of(), state);
+  }
+
+  /**
+   * With these tools loaded, best first, beside those that the thread has loaded before. When they
+   * do not all fit, the ones that were loaded longest ago give way.
+   */
+  public PhasePrompt loading(List<String> wanted, ThreadState state) {
+    List<String> before =
+        new ArrayList<>(
+            state.phasePrompt().tools().stream()
+                .map(ToolSpec::name)
+                .filter(tools::containsKey)
+                .toList());
+    List<String> latestFirst = new ArrayList<>(before);
+    Collections.reverse(latestFirst);
+    int left = loadable;
+    Set<String> kept = new HashSet<>();
+    for (String name : Stream.concat(wanted.stream(), latestFirst.stream()).distinct().toList()) {
+      int cost = requireNonNull(tokens.get(name));
+      if (cost <= left) {
+        kept.add(name);
+        left -= cost;
+      }
+    }
+    Stream<ToolSpec> loaded =
+        Stream.concat(before.stream(), wanted.stream())
+            .distinct()
+            .filter(kept::contains)
+            .map(tools::get);
+    return render(
+        Stream.concat(Stream.of(requireNonNull(finder)), loaded).toList(), state.partial());
+  }
+
+  /** What all phases share comes first, as some providers cache a prefix of the tools. */
+  private PhasePrompt render(List<ToolSpec> own, boolean partial) {
+    List<ToolSpec> offered =
+        Stream.of(builtins, partial ? readers : List.<ToolSpec>of(), own)
+            .flatMap(List::stream)
+            .toList();
+    String digest = Long.toHexString(Digest.of(Json.write(List.of(instructions, offered, budget))));
+    return new PhasePrompt(digest, instructions, offered, tokens(offered), budget.reply());
+  }
+
+  private int tokens(List<ToolSpec> some) {
+    return some.stream().mapToInt(this::tokens).sum();
+  }
+
+  private int tokens(ToolSpec tool) {
+    return requireNonNull(tokens.get(tool.name()));
+  }
+
+  private void check(Agent agent, Phase phase, int leastForTools) {
+    Shares shares = Shares.of(agent);
     String where = agent.phases().size() > 1 ? " in phase " + phase.name() : "";
+    int summary =
+        agent.policy().history() == Policy.History.COMPACT ? SummaryRequest.system().tokens() : 0;
     require(
         agent,
         "system",
-        budget.system(),
+        shares.instructions(),
         instructions.tokens(),
         "its instructions" + where + " need");
-    boolean compacts = agent.policy().history() == Policy.History.COMPACT;
-    require(
-        agent,
-        "system",
-        budget.system(),
-        compacts ? SummaryRequest.system().tokens() : 0,
-        "its summary calls need");
-    require(agent, "tools", budget.tools(), toolTokens, "its tool schemas" + where + " need");
+    require(agent, "system", shares.instructions(), summary, "its summary calls need");
+    require(agent, "tools", budget.tools(), leastForTools, "its tool schemas" + where + " need");
     require(agent, "memory", budget.memory(), 350, "its memory needs");
     require(agent, "conversation", budget.conversation(), 800, "its conversation needs");
     require(agent, "tool_results", budget.toolResults(), 400, "its tool results need");
@@ -52,11 +160,9 @@ public final class PhasePrompts {
         agent,
         "documents",
         budget.documents(),
-        Shares.of(agent).readsDocuments() ? 300 : 0,
+        shares.readsDocuments() ? 300 : 0,
         "its documents need");
     require(agent, "reply", budget.reply(), 1, "its reply needs");
-    String digest = Long.toHexString(Digest.of(Json.write(List.of(instructions, tools, budget))));
-    return new PhasePrompt(digest, instructions, tools, toolTokens, budget.reply());
   }
 
   private static void require(Agent agent, String setting, int cap, int needed, String what) {
@@ -67,7 +173,8 @@ public final class PhasePrompts {
     }
   }
 
-  private static String instructions(Agent agent, Phase current) {
+  /** The system prompt of a phase, before the memory block. */
+  public static PromptText instructions(Agent agent, Phase current) {
     List<String> parts = new ArrayList<>(List.of(agent.instructions().strip()));
     if (agent.phases().size() > 1) {
       parts.add(
@@ -79,7 +186,7 @@ public final class PhasePrompts {
     } else {
       parts.add(current.instructions().strip());
     }
-    return parts.stream().filter(part -> !part.isEmpty()).collect(joining("\n\n"));
+    return Tokens.message(parts.stream().filter(part -> !part.isEmpty()).collect(joining("\n\n")));
   }
 
   private static String line(Phase phase) {

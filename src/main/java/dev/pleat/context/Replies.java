@@ -3,10 +3,13 @@ package dev.pleat.context;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pleat.json.Json;
 import dev.pleat.model.Message;
 import dev.pleat.model.Reply;
 import dev.pleat.model.ToolCall;
+import dev.pleat.model.Usage;
 import dev.pleat.text.Excerpt;
 import dev.pleat.thread.Event;
 import dev.pleat.thread.LoggedToolCall;
@@ -24,6 +27,8 @@ import java.util.regex.Pattern;
 /** Turns a model's reply into the event that logs it, with a form that later prompts can carry. */
 public final class Replies {
   private static final Pattern USABLE_ID = Pattern.compile("[\\w.:-]{1,64}");
+
+  private static final int LONGEST_KEPT_VALUE = 200;
 
   private Replies() {}
 
@@ -45,15 +50,23 @@ public final class Replies {
     List<LoggedToolCall> calls = calls(reply, state, prefix, shares.batch());
     List<ToolCall> wellFormed = wellFormed(reply.calls(), calls, state);
     Message.Assistant full = new Message.Assistant(reply.text(), wellFormed, reply.opaque());
+    int limit = new Room(state, shares).reply();
     Message.Assistant shown =
-        calls.size() == reply.calls().size() && Tokens.of(full) <= shares.step()
+        calls.size() == reply.calls().size() && Tokens.of(full) <= limit
             ? full
-            : reduced(reply, wellFormed, handle, shares.step());
+            : reduced(reply, wellFormed, handle, limit);
     boolean lost = !shown.text().equals(reply.text()) || !shown.calls().equals(wellFormed);
     String messageId = requireNonNull(state.activeTurn().attempt());
     List<LoggedToolCall> run = List.copyOf(calls.subList(0, shown.calls().size()));
     Event.Replied event =
-        new Event.Replied(messageId, reply.text(), run, shown, Tokens.of(shown), spend);
+        new Event.Replied(
+            messageId,
+            reply.text(),
+            run,
+            shown,
+            Tokens.of(shown) + reasoningTokens(reply, full),
+            spend,
+            lost);
     return new Logged(event, handle, lost ? Optional.of(whole(reply)) : Optional.empty());
   }
 
@@ -110,14 +123,45 @@ public final class Replies {
     return formed;
   }
 
-  /** Gives up the opaque part first, then long text and arguments, and whole calls last. */
+  /**
+   * What the reply's reasoning costs when it is sent back. Its stored form says nothing of that.
+   */
+  private static int reasoningTokens(Reply reply, Message.Assistant visible) {
+    Usage usage = reply.usage();
+    if (reply.opaque() == null || usage == null) {
+      return 0;
+    }
+    return usage.reasoning() > 0
+        ? usage.reasoning()
+        : Math.max(0, usage.output() - Tokens.of(visible));
+  }
+
+  /** The arguments with each long value replaced by a marker. Short ones, such as a path, stay. */
+  private static String withoutLongValues(String arguments, String handle) {
+    String marker = "[Too long to show again. Stored as " + handle + ".]";
+    ObjectNode shown = Json.object();
+    arguments(arguments)
+        .orElseThrow()
+        .forEachEntry(
+            (name, value) ->
+                shown.set(
+                    name,
+                    value.toString().length() > LONGEST_KEPT_VALUE
+                        ? TextNode.valueOf(marker)
+                        : value));
+    String text = shown.toString();
+    return text.length() <= 4 * LONGEST_KEPT_VALUE
+        ? text
+        : Json.object().put("_omitted", marker).toString();
+  }
+
+  /** Gives up long text and arguments first, and whole calls last. Reasoning always stays. */
   private static Message.Assistant reduced(
       Reply reply, List<ToolCall> calls, String handle, int tokens) {
     if (calls.isEmpty()) {
-      return new Message.Assistant(Views.cut(reply.text(), handle, tokens).text(), calls, null);
+      return new Message.Assistant(
+          TextViews.headAndTail(reply.text(), handle, tokens - Tokens.FRAMING), calls, null);
     }
-    String stub =
-        Json.object().put("_omitted", "Too long to show again. Stored as " + handle).toString();
     for (int count = calls.size(); ; count--) {
       String text = Tokens.clip(reply.text(), tokens / 4, Views.cutMarker(handle));
       if (count < reply.calls().size()) {
@@ -130,11 +174,13 @@ public final class Replies {
           kept.stream()
               .sorted(Comparator.comparingInt(call -> -call.arguments().length()))
               .toList();
-      Message.Assistant message = new Message.Assistant(text.strip(), List.copyOf(kept), null);
+      Message.Assistant message =
+          new Message.Assistant(text.strip(), List.copyOf(kept), reply.opaque());
       for (ToolCall call : longestFirst) {
+        String stub = withoutLongValues(call.arguments(), handle);
         if (call.arguments().length() > stub.length() && Tokens.of(message) > tokens) {
           kept.set(kept.indexOf(call), new ToolCall(call.id(), call.name(), stub));
-          message = new Message.Assistant(text.strip(), List.copyOf(kept), null);
+          message = new Message.Assistant(text.strip(), List.copyOf(kept), reply.opaque());
         }
       }
       if (count == 1 || Tokens.of(message) <= tokens) {

@@ -55,7 +55,8 @@ public record Rows(String path, List<JsonNode> rows) {
         .flatMap(field -> arrays(path + step(field.getKey()), field.getValue(), depth + 1));
   }
 
-  private static String step(String name) {
+  /** The JSONPath step to a field. */
+  public static String step(String name) {
     return PLAIN_NAME.matcher(name).matches() ? "." + name : "['" + name.replace("'", "\\'") + "']";
   }
 }

@@ -5,10 +5,8 @@ import dev.pleat.tool.Budget;
 import java.util.List;
 
 /**
- * How the regions of a budget are divided.
- *
- * <p>What must always be in the conversation (two requests, the summary and the live reply) comes
- * to fifteen sixteenths of its cap, which is why room can always be made.
+ * The fixed shares of a budget's regions. {@link Room} has the limits that depend on what the
+ * prompt holds.
  *
  * @param readsDocuments whether any of the agent's tools uses the documents region
  */
@@ -24,12 +22,12 @@ public record Shares(Budget budget, boolean readsDocuments) {
         agent.tools().values().stream().anyMatch(tool -> tool.traits().document()));
   }
 
-  /** One message of the user's. */
+  /** A message of the user's may always take this much. */
   public int request() {
     return budget.conversation() / 4;
   }
 
-  /** One reply, with its calls and anything opaque. */
+  /** A reply, with its calls, may always take this much. */
   public int step() {
     return budget.conversation() * 5 / 16;
   }
@@ -52,15 +50,12 @@ public record Shares(Budget budget, boolean readsDocuments) {
     return document ? budget.documents() : budget.toolResults();
   }
 
-  /** The largest result that passes whole. */
-  public int whole(boolean document) {
-    int cap = results(document);
-    return document ? cap * 3 / 4 : Math.max(Math.min(2_000, cap / 2), cap / 5);
-  }
-
-  /** The view of a result that does not pass whole. */
-  public int outline() {
-    return Math.min(800, whole(false));
+  /**
+   * The most that the instructions may take. They can borrow a third of what the transcript lends.
+   */
+  public int instructions() {
+    int lent = Room.TRANSCRIPT.stream().filter(budget::lends).mapToInt(budget::of).sum();
+    return budget.system() + (budget.lends(Budget.Region.SYSTEM) ? lent / 3 : 0);
   }
 
   public int briefings() {
@@ -75,7 +70,7 @@ public record Shares(Budget budget, boolean readsDocuments) {
     return budget.memory() * 23 / 100;
   }
 
-  /** Artifacts are capped in bytes too: 2 KB at the default budget. */
+  /** Notes are capped in bytes too: 2 KB at the default budget. */
   public int noteBytes() {
     return (int) (budget.memory() * 2_048L / Budget.DEFAULT.memory());
   }

@@ -12,6 +12,7 @@ import dev.pleat.thread.Regions;
 import dev.pleat.thread.Result;
 import dev.pleat.thread.ThreadState;
 import dev.pleat.thread.Transcript;
+import dev.pleat.tool.Budget;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
@@ -29,7 +30,10 @@ public record SummaryRequest(Prompt prompt, Regions tokens) {
         "Summary so far:\n"
             + Json.write(Summaries.asAsked(transcript.summary()))
             + "\n\nTranscript:\n";
-    int cap = shares.budget().conversation() - Tokens.FRAMING;
+    int cap =
+        new Room(state, shares).cap(Budget.Region.CONVERSATION)
+            - system().tokens()
+            - Tokens.FRAMING;
     // Rules are in the user's messages, so those are the last to be cut.
     String text = "";
     for (int detail = 400; detail >= 25; detail /= 2) {
@@ -38,17 +42,15 @@ public record SummaryRequest(Prompt prompt, Regions tokens) {
         break;
       }
     }
-    return of(system(), Tokens.message(Tokens.clip(text, cap, CUT)), shares.budget().reply());
-  }
-
-  static SummaryRequest of(PromptText system, PromptText user, int replyTokens) {
+    PromptText system = system();
+    PromptText user = Tokens.message(Tokens.clip(text, cap, CUT));
     Prompt prompt =
         new Prompt(
             Prompt.Purpose.SUMMARY,
             system.text(),
             List.of(),
             List.of(new Message.User(user.text())),
-            replyTokens);
+            shares.budget().reply());
     return new SummaryRequest(prompt, new Regions(system.tokens(), 0, 0, user.tokens(), 0, 0));
   }
 
@@ -56,7 +58,7 @@ public record SummaryRequest(Prompt prompt, Regions tokens) {
     return Tokens.message(INSTRUCTIONS);
   }
 
-  static String lines(List<Item> items, int detail) {
+  private static String lines(List<Item> items, int detail) {
     StringJoiner lines = new StringJoiner("\n");
     for (Item item : items) {
       if (item instanceof Item.Request request) {

@@ -46,7 +46,10 @@ public final class Tokens {
     if (text.length() > (long) tokens * MOST_CHARS_PER_TOKEN) {
       return false;
     }
-    return count(text) <= tokens;
+    // The start of a long text is usually enough to tell.
+    String start = Excerpt.prefix(text, (int) Math.min(text.length(), tokens * 6L));
+    return (start.length() * 2 > text.length() || count(start) <= tokens + FRAMING)
+        && count(text) <= tokens;
   }
 
   /** A text as a message of its own. */
@@ -58,12 +61,9 @@ public final class Tokens {
     return count(call.id()) + count(call.name()) + count(call.arguments()) + FRAMING;
   }
 
+  /** Without its reasoning, which only the provider can count. */
   public static int of(Message.Assistant message) {
-    int opaque = message.opaque() == null ? 0 : count(message.opaque().toString());
-    return count(message.text())
-        + message.calls().stream().mapToInt(Tokens::of).sum()
-        + opaque
-        + FRAMING;
+    return count(message.text()) + message.calls().stream().mapToInt(Tokens::of).sum() + FRAMING;
   }
 
   public static int of(ToolSpec tool) {

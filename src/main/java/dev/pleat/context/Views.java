@@ -2,92 +2,136 @@ package dev.pleat.context;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pleat.json.Json;
+import dev.pleat.thread.LoggedToolCall;
 import dev.pleat.thread.PromptText;
 import dev.pleat.thread.Result;
+import dev.pleat.thread.ThreadState;
+import dev.pleat.thread.Transcript;
+import dev.pleat.tool.Agent;
 import dev.pleat.tool.Outcome;
 import dev.pleat.tool.Traits;
-import java.util.Iterator;
-import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Bounded stand-ins for texts that are stored whole. Wherever one cuts, it says how to get the
- * rest.
+ * Chooses what the prompt shows of a text that is stored whole. A view that leaves anything out
+ * says what, and how to read it.
  */
 public final class Views {
+  /** No view is limited to fewer tokens than this, which is enough for a marker. */
+  static final int SMALLEST = 60;
+
+  private static final Pattern FILE_NAME = Pattern.compile("/|\\.\\p{Alpha}");
+
   private Views() {}
 
-  /** What the model sees of a tool's outcome. */
-  public static Result ofResult(
-      String handle, Outcome outcome, Result.Status status, Traits traits, Shares shares) {
-    String text = outcome.text().isBlank() ? "(The tool returned nothing.)" : outcome.text();
+  /**
+   * A result's view.
+   *
+   * @param plain the view without tables and references, if it has any
+   * @param partial whether it leaves anything out, for lack of room or by the tool's {@code keep}
+   */
+  public record Viewed(Result result, @Nullable String plain, boolean partial) {}
+
+  /** What the model sees of the outcome of a call in the open batch. */
+  public static Viewed ofResult(
+      LoggedToolCall call,
+      Outcome outcome,
+      Result.Status status,
+      Traits traits,
+      ThreadState state,
+      Shares shares) {
+    String whole = outcome.text().isBlank() ? "(The tool returned nothing.)" : outcome.text();
     boolean document = traits.document() && !outcome.failed();
-    int whole = shares.whole(document);
-    List<String> keep = outcome.failed() ? List.of() : traits.keep();
-    String view;
-    if (document) {
-      view = Tokens.clip(text, whole, cutMarker(handle));
-    } else if (keep.isEmpty() && Tokens.fits(text, whole)) {
-      view = text;
-    } else {
-      view = reduced(text, handle, keep, shares);
+    Room room = new Room(state, shares);
+    int limit = room.result(document) - Tokens.FRAMING;
+    Optional<JsonNode> json =
+        document ? Optional.empty() : Json.parse(whole).filter(JsonNode::isContainerNode);
+    Optional<KeptFields> kept =
+        json.filter(any -> !outcome.failed()).flatMap(value -> KeptFields.of(value, traits.keep()));
+    String footer =
+        kept.map(
+                fields -> "\n[Left out: " + fields.leftOut() + ". " + storedAs(call.handle()) + "]")
+            .orElse("");
+    Optional<JsonNode> shown = kept.map(KeptFields::value).or(() -> json);
+    String plain = kept.map(fields -> fields.value() + footer).orElse(whole);
+
+    boolean verbatim = outcome.failed() || Agent.RESERVED.contains(call.tool());
+    String packed =
+        verbatim || (kept.isEmpty() && mayBeEdited(whole, call))
+            ? plain
+            : shown
+                .flatMap(value -> JsonViews.packed(value, plain, limit))
+                .map(text -> text + footer)
+                .orElse(plain);
+    boolean cut = !Tokens.fits(packed, limit);
+    if (cut) {
+      int part = Math.min(limit, room.cap(Room.regionOf(document)) / 2);
+      String view =
+          shown
+              .map(value -> JsonViews.reduced(value, call.handle(), whole.length(), part))
+              .orElseGet(
+                  () ->
+                      TextViews.headAndTail(
+                          whole, call.handle(), document ? part : Math.min(limit, room.page())));
+      return new Viewed(
+          new Result(
+              call.handle(), Tokens.message(view), status, document, traits.isTransient(), true),
+          null,
+          true);
     }
-    return new Result(handle, Tokens.message(view), status, document, traits.isTransient());
+    PromptText view =
+        mayRefer(call.tool(), traits.isTransient())
+            ? Repeats.above(call.handle(), state.transcript()).shorten(packed)
+            : Tokens.message(packed);
+    return new Viewed(
+        new Result(call.handle(), view, status, document, traits.isTransient(), false),
+        view.text().equals(plain) ? null : plain,
+        kept.isPresent());
   }
 
   /** What the model sees of a user's message. */
-  public static PromptText ofRequest(String text, String handle, Shares shares) {
-    return cut(text, handle, shares.request());
+  public static PromptText ofRequest(String text, String handle, ThreadState state, Shares shares) {
+    return Tokens.message(
+        TextViews.headAndTail(text, handle, new Room(state, shares).request() - Tokens.FRAMING));
   }
 
-  /** A text as a message that costs no more than this. */
-  static PromptText cut(String text, String handle, int tokens) {
-    return Tokens.message(Tokens.clip(text, tokens - Tokens.FRAMING, cutMarker(handle)));
+  /** A view made smaller still. Its lines may not be those of the stored text, so it names none. */
+  static PromptText cut(String view, String handle, int tokens) {
+    return Tokens.message(Tokens.clip(view, tokens - Tokens.FRAMING, cutMarker(handle)));
   }
 
   /** What is left of a result that had to make room. */
-  static PromptText stub(String handle) {
+  static PromptText stub(Transcript.Answered answered) {
+    String failed = answered.result().failed() ? ", which failed" : "";
     return Tokens.message(
-        "[Cleared to save room. Stored as " + handle + ": read it with query_result.]");
+        "[Cleared: the result of "
+            + CallLabel.of(answered.call())
+            + failed
+            + ". Read "
+            + answered.handle()
+            + " with query_result.]");
+  }
+
+  /** What the model asked a built-in tool to show is always written out. */
+  static boolean mayRefer(String tool, boolean isTransient) {
+    return !isTransient && !Agent.RESERVED.contains(tool);
   }
 
   static String cutMarker(String handle) {
-    return "[… cut here. Stored whole as " + handle + ": read it with query_result. …]";
+    return "[… cut here. " + storedAs(handle) + " …]";
   }
 
-  private static String reduced(String text, String handle, List<String> keep, Shares shares) {
-    Optional<JsonNode> json = Json.parse(text).filter(JsonNode::isContainerNode);
-    Optional<JsonNode> kept =
-        json.flatMap(whole -> KeptFields.of(whole, keep).filter(part -> !part.equals(whole)));
-    String shown =
-        kept.map(
-                part ->
-                    part
-                        + "\n[Other fields are left out. Stored whole as "
-                        + handle
-                        + ": read it with query_result.]")
-            .orElse(text);
-    if (Tokens.fits(shown, shares.whole(false))) {
-      return shown;
-    }
-    return kept.or(() -> json)
-        .map(value -> outline(value, handle, text.length(), shares.outline()))
-        .orElseGet(() -> Tokens.clip(text, shares.outline(), cutMarker(handle)));
+  private static String storedAs(String handle) {
+    return "Stored whole as " + handle + ": read it with query_result.";
   }
 
-  private static String outline(JsonNode json, String handle, int length, int tokens) {
-    String heading =
-        "[Too large to show (%d characters); this is an outline. Stored whole as %s: use query_result, with sql, path or grep.]"
-            .formatted(length, handle);
-    StringBuilder view = new StringBuilder(heading);
-    int left = tokens - Tokens.count(heading) - Tokens.FRAMING;
-    for (Iterator<String> lines = Outline.lines(json).iterator(); lines.hasNext() && left > 20; ) {
-      String line = lines.next();
-      int most = Math.min(left, tokens / 2) - 3;
-      String part = Tokens.fits(line, most) ? line : Tokens.head(line, most) + " …";
-      view.append('\n').append(part);
-      left -= Tokens.count(part) + 1;
-    }
-    return view.toString();
+  /**
+   * Whether this may be the text of a file: JSON laid out in lines, from a call that names a path.
+   * An edit has to quote such lines exactly, so they are not rewritten.
+   */
+  private static boolean mayBeEdited(String text, LoggedToolCall call) {
+    return text.strip().contains("\n") && FILE_NAME.matcher(call.arguments()).find();
   }
 }

@@ -76,6 +76,7 @@ public sealed interface Event {
    * The model replied. With no calls, this is the turn's answer.
    *
    * @param shown the reply as later prompts carry it, with one call for each of {@code calls}
+   * @param partial whether {@code shown} leaves out some of the text or arguments
    */
   record Replied(
       String messageId,
@@ -83,7 +84,8 @@ public sealed interface Event {
       List<LoggedToolCall> calls,
       Message.Assistant shown,
       int tokens,
-      Spend spend)
+      Spend spend,
+      boolean partial)
       implements Event {}
 
   /** A summary call replied. Nothing of it is used until it has been checked. */
@@ -108,6 +110,8 @@ public sealed interface Event {
    * @param digest of the whole text
    * @param gate whether this success opens a gate
    * @param mission the line that the mission log gains
+   * @param plain the view without tables and references, if it has any. Clients get this form.
+   * @param partial whether the view leaves anything out
    */
   record ToolFinished(
       String tool,
@@ -116,7 +120,9 @@ public sealed interface Event {
       long digest,
       boolean gate,
       List<Pointer> pointers,
-      @Nullable String mission)
+      @Nullable String mission,
+      @Nullable String plain,
+      boolean partial)
       implements Event {}
 
   /** The run stopped to wait for a person. */
@@ -153,7 +159,10 @@ public sealed interface Event {
   /** A result that a fold took out of the prompt, perhaps before the model had seen it. */
   record PutAway(String handle, String tool, boolean seen, boolean failed) {}
 
-  /** Smaller views replaced those of some results or requests, by handle. */
+  /**
+   * Some results or requests got new views, by handle. A view grows if the source of its references
+   * has left.
+   */
   record Shrunk(Map<String, PromptText> views, int tokensBefore, int tokensAfter)
       implements Event {}
 
@@ -163,6 +172,7 @@ public sealed interface Event {
    * @param items their positions
    * @param summarised false if they were only trimmed
    * @param shown the text that replaces everything that has left so far
+   * @param failure why there is no summary, where one was wanted
    */
   record Compacted(
       List<Long> items,
@@ -170,7 +180,8 @@ public sealed interface Event {
       Summary summary,
       PromptText shown,
       int tokensBefore,
-      int tokensAfter)
+      int tokensAfter,
+      @Nullable String failure)
       implements Event {}
 
   record ConstraintsChanged(Constraints constraints) implements Event {}

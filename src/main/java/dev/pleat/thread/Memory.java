@@ -25,19 +25,6 @@ public record Memory(
           "", List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(),
           List.of());
 
-  public Memory withMissionOf(Memory other) {
-    return new Memory(
-        phase,
-        briefings,
-        constraints,
-        notes,
-        other.mission,
-        other.missionKinds,
-        gates,
-        unseen,
-        pointers);
-  }
-
   /** Text from outside the thread, as it stood when the turn began. */
   public record Section(String title, String text) {}
 }

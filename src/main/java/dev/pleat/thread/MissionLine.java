@@ -1,9 +1,14 @@
 package dev.pleat.thread;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import org.jspecify.annotations.Nullable;
 
-/** One line of the mission log. Code writes it, never a model. */
-public record MissionLine(Kind kind, String text) {
+/**
+ * One line of the mission log. Code writes it, never a model.
+ *
+ * @param handle of the tool call that an action records
+ */
+public record MissionLine(Kind kind, String text, int turn, @Nullable String handle) {
   /** What a line records. */
   public enum Kind {
     /** A call of an unrepeatable tool. */

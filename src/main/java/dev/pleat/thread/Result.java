@@ -7,13 +7,15 @@ import com.fasterxml.jackson.annotation.JsonProperty;
  *
  * @param document whether it counts against the documents cap
  * @param isTransient whether it shrinks to a stub once the model has seen it
+ * @param cut whether its first view left something out for lack of room
  */
 public record Result(
     String handle,
     PromptText view,
     Status status,
     boolean document,
-    @JsonProperty("fleeting") boolean isTransient) {
+    @JsonProperty("fleeting") boolean isTransient,
+    boolean cut) {
 
   /** What came of a tool call. */
   public enum Status {
@@ -38,7 +40,7 @@ public record Result(
     return status != Status.OK;
   }
 
-  Result shownAs(PromptText smaller) {
-    return new Result(handle, smaller, status, document, false);
+  Result shownAs(PromptText other, boolean seen) {
+    return new Result(handle, other, status, document, isTransient && !seen, cut);
   }
 }

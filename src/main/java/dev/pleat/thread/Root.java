@@ -44,30 +44,27 @@ public record Root(
     return missionLog.stream().map(MissionLine::kind).toList();
   }
 
-  /** Whether the mission log has gained nothing but answered requests, after one such line. */
-  public boolean hasOnlyAnsweredSince(Memory earlier) {
-    return mission().equals(earlier.mission())
-        || Stream.concat(
-                Lists.last(earlier.missionKinds(), 1).stream(),
-                missionLog.stream()
-                    .filter(line -> !earlier.mission().contains(line.text()))
-                    .map(MissionLine::kind))
-            .allMatch(MissionLine.Kind.ANSWERED::equals);
-  }
-
   Root after(Entry entry, @Nullable Turn turn) {
     Event event = entry.event();
+    int number = turn == null ? 0 : turn.number();
     if (entry.innermost() instanceof Event.ToolFinished finished) {
-      List<MissionLine> log = logged(MissionLine.Kind.ACTION, finished.mission());
+      List<MissionLine> log =
+          finished.mission() == null
+              ? missionLog
+              : logged(
+                  new MissionLine(
+                      MissionLine.Kind.ACTION,
+                      finished.mission(),
+                      number,
+                      finished.result().handle()));
       return new Root(phase, notes, log, touched(finished.pointers()), constraints);
     }
     if (event instanceof Event.TurnStarted started) {
       return new Root(started.phase(), notes, missionLog, manifest, constraints);
     }
     if (event instanceof Event.Folded fold) {
-      List<MissionLine> log =
-          logged(
-              MissionLine.Kind.PHASE, "Finished phase " + fold.from() + "; moved to " + fold.to());
+      String text = "Finished phase " + fold.from() + "; moved to " + fold.to();
+      List<MissionLine> log = logged(new MissionLine(MissionLine.Kind.PHASE, text, number, null));
       return new Root(
           fold.to(), notesWith(fold.notes(), fold.retired()), log, manifest, constraints);
     }
@@ -76,20 +73,19 @@ public record Root(
     }
     // A turn that called no tool gets no line: the transcript shows all that happened in it.
     if (event instanceof Event.TurnEnded ended && turn != null && turn.tally().usedTools()) {
-      String request = "request " + turn.number() + ": " + turn.request();
-      List<MissionLine> log =
+      String request = "request " + number + ": " + turn.request();
+      MissionLine line =
           ended.ending() == Event.Ending.ANSWERED
-              ? logged(MissionLine.Kind.ANSWERED, "Answered " + request)
-              : logged(MissionLine.Kind.UNFINISHED, "Left unfinished " + request);
-      return new Root(phase, notes, log, manifest, constraints);
+              ? new MissionLine(MissionLine.Kind.ANSWERED, "Answered " + request, number, null)
+              : new MissionLine(
+                  MissionLine.Kind.UNFINISHED, "Left unfinished " + request, number, null);
+      return new Root(phase, notes, logged(line), manifest, constraints);
     }
     return this;
   }
 
-  private List<MissionLine> logged(MissionLine.Kind kind, @Nullable String text) {
-    return text == null
-        ? missionLog
-        : Lists.last(Lists.plus(missionLog, new MissionLine(kind, text)), MISSION_LINES);
+  private List<MissionLine> logged(MissionLine line) {
+    return Lists.last(Lists.plus(missionLog, line), MISSION_LINES);
   }
 
   private List<Pointer> touched(List<Pointer> used) {

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param position that of the last entry it has taken in
  * @param turn none between turns
  * @param memory the memory block as last rendered, which can lag behind {@code root}
+ * @param partial whether anything has ever been left out of the prompt
  */
 public record ThreadState(
     long position,
@@ -20,7 +21,8 @@ public record ThreadState(
     @Nullable Turn turn,
     @JsonProperty("kit") PhasePrompt phasePrompt,
     Event.Briefed memory,
-    Transcript transcript) {
+    Transcript transcript,
+    boolean partial) {
 
   public static final ThreadState EMPTY =
       new ThreadState(
@@ -30,7 +32,8 @@ public record ThreadState(
           null,
           PhasePrompt.NONE,
           new Event.Briefed(Memory.NONE, PromptText.NOTHING),
-          Transcript.EMPTY);
+          Transcript.EMPTY,
+          false);
 
   /** The turn in progress, where there must be one. */
   public Turn activeTurn() {
@@ -61,7 +64,25 @@ public record ThreadState(
         turnAfter(entry, counted.turns()),
         event instanceof Event.Equipped equipped ? equipped.phasePrompt() : phasePrompt,
         event instanceof Event.Briefed briefed ? briefed : memory,
-        transcript.after(entry, counted.turns()));
+        transcript.after(entry, counted.turns()),
+        partial || leavesOut(entry));
+  }
+
+  private static boolean leavesOut(Entry entry) {
+    Event event = entry.event();
+    if (event instanceof Event.TurnStarted started) {
+      // Format 1 did not record what its views left out.
+      return entry.v() == 1 || !started.shown().text().equals(started.text());
+    }
+    if (event instanceof Event.Replied reply) {
+      return reply.partial();
+    }
+    if (event instanceof Event.ToolFinished finished) {
+      return finished.partial();
+    }
+    return event instanceof Event.Folded
+        || event instanceof Event.Shrunk
+        || event instanceof Event.Compacted;
   }
 
   private @Nullable Turn turnAfter(Entry entry, int number) {

@@ -1,5 +1,6 @@
 package dev.pleat.thread;
 
+import dev.pleat.model.ToolCall;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,6 +21,38 @@ public record Transcript(List<Item> items, Summary summary, PromptText absent) {
 
   public List<Item.Request> requests() {
     return itemsOf(Item.Request.class);
+  }
+
+  /** Every result in the prompt, in order, with the call that it answers. */
+  public List<Answered> results() {
+    return steps().stream()
+        .flatMap(step -> step.results().stream().map(result -> new Answered(step, result)))
+        .toList();
+  }
+
+  /** A result, and the step whose call it answers. */
+  public record Answered(Item.Step step, Result result) {
+    public ToolCall call() {
+      return step.callOf(result);
+    }
+
+    public String handle() {
+      return result.handle();
+    }
+
+    public PromptText view() {
+      return result.view();
+    }
+  }
+
+  /** The transcript without the items at these positions. */
+  public Transcript without(Set<Long> positions) {
+    return with(Lists.without(items, item -> positions.contains(item.position())));
+  }
+
+  /** The transcript with new views for some results or requests, by handle. */
+  public Transcript withViews(Map<String, PromptText> views) {
+    return with(Lists.map(items, item -> shrink(item, views)));
   }
 
   Transcript after(Entry entry, int turn) {
@@ -43,14 +76,11 @@ public record Transcript(List<Item> items, Summary summary, PromptText absent) {
       return with(Lists.without(items, item -> item instanceof Item.Step step && step.usesTools()));
     }
     if (event instanceof Event.Shrunk shrunk) {
-      return with(Lists.map(items, item -> shrink(item, shrunk.views())));
+      return withViews(shrunk.views());
     }
     if (event instanceof Event.Compacted compacted) {
-      Set<Long> gone = Set.copyOf(compacted.items());
       return new Transcript(
-          Lists.without(items, item -> gone.contains(item.position())),
-          compacted.summary(),
-          compacted.shown());
+          without(Set.copyOf(compacted.items())).items(), compacted.summary(), compacted.shown());
     }
     if (event instanceof Event.TurnEnded ended && ended.remark() != null) {
       return with(Lists.plus(items, new Item.Remark(position, turn, ended.remark())));
@@ -75,7 +105,7 @@ public record Transcript(List<Item> items, Summary summary, PromptText absent) {
               step.results(),
               result ->
                   Optional.ofNullable(views.get(result.handle()))
-                      .map(result::shownAs)
+                      .map(view -> result.shownAs(view, step.seen()))
                       .orElse(result)));
     }
     return item;

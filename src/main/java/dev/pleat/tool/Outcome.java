@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param failed whether the tool did not do its job. Only a success opens a gate.
  * @param pointers the resources that the call made, changed or read
- * @param summary a few words for the mission log; without it, the start of the text serves
+ * @param summary a few words for the mission log, which is in the system prompt. Keep text from
+ *     outside out of it.
  */
 public record Outcome(
     String text, boolean failed, List<Pointer> pointers, @Nullable String summary) {

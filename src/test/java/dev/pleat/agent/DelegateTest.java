@@ -58,7 +58,7 @@ class DelegateTest {
     assertThat(parent.lastSeen()).isEqualTo("It is grey.");
     assertThat(Prompts.text(parent.last())).doesNotContain("NOISE");
     assertThat(thread.stored("r1.r1")).startsWith("NOISE");
-    assertThat(thread.state().root().mission()).contains("save {} (r1.r2): Saved.");
+    assertThat(thread.state().root().mission()).contains("save {} (r1.r2): done");
 
     Replay replay = new Replay();
     List<Replay.PastCall> calls =
@@ -70,11 +70,11 @@ class DelegateTest {
   @Test
   void aLongAnswerReachesTheParentAsAView() {
     parent.then(call("delegate", "{'task':'Ramble'}"));
-    child.then(Samples.words(1, 6_000));
+    child.then(Samples.words(1, 35_000));
     thread.say("Go.");
 
-    assertThat(Prompts.tokens(parent.lastSeen())).isLessThanOrEqualTo(800);
-    assertThat(thread.stored("r1")).isEqualTo(Samples.words(1, 6_000));
+    assertThat(Prompts.tokens(parent.lastSeen())).isLessThanOrEqualTo(8_000);
+    assertThat(thread.stored("r1")).isEqualTo(Samples.words(1, 35_000));
   }
 
   @ParameterizedTest

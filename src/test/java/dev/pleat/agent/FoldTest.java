@@ -176,10 +176,12 @@ class FoldTest {
     assertThat(thread.state().root().mission())
         .containsExactly(
             "Finished phase research; moved to build",
-            "create {\"n\":7} (r3): Made resource(seg-7)",
+            "create {\"n\":7} (r3): done",
             "Finished phase build; moved to research",
             "Answered request 1: Go.");
-    assertThat(model.last().system()).contains("(r3): Made resource(seg-7)");
+    assertThat(model.last().system())
+        .contains("(r3): done", "resource(seg-7)")
+        .doesNotContain("Made");
   }
 
   @Test

@@ -1,6 +1,7 @@
 package dev.pleat.agent;
 
 import static dev.pleat.testing.Script.call;
+import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
@@ -24,6 +25,7 @@ import dev.pleat.tool.Budget;
 import dev.pleat.tool.Invocation;
 import dev.pleat.tool.Outcome;
 import dev.pleat.tool.Policy;
+import dev.pleat.tool.Refusal;
 import dev.pleat.tool.Traits;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
@@ -35,15 +37,18 @@ import java.util.Random;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * A thread made from a seed: folds, parallel calls, approvals, compactions, bad replies, a changed
- * agent and crashes, all mixed. A crash is an append that fails, before or after it has been made.
+ * A thread made from a seed: folds, parallel calls, sub-agents, pins and lifts in mid-turn,
+ * approvals, compactions, bad replies, a changed agent and crashes, all mixed. A crash is an append
+ * that fails, before or after it has been made.
  */
 final class GeneratedThread {
   private static final List<String> TOOLS =
-      List.of("table", "prose", "document", "peek", "charge", "refund");
+      List.of("table", "prose", "document", "peek", "code", "charge", "refund");
 
   final long seed;
   final Budget budget;
@@ -61,12 +66,13 @@ final class GeneratedThread {
   private final ThreadStore store = Stores.embedded();
   private final AtomicInteger unique = new AtomicInteger();
   private volatile String rule = "";
+  private volatile TestEngine running;
 
   GeneratedThread(long seed) {
     this.seed = seed;
     this.random = new Random(seed);
     this.crashes = new Random(~seed);
-    this.budget = Budget.DEFAULT.scaledTo(List.of(32_000, 8_000, 12_000).get((int) (seed % 3)));
+    this.budget = budget(seed);
     model.otherwiseStream(
         prompt -> prompt.purpose() == Prompt.Purpose.SUMMARY ? summarise() : work());
     TestEngine current = engine("First edition.");
@@ -76,6 +82,32 @@ final class GeneratedThread {
     }
     this.engine = current;
     this.entries = current.entries(0);
+  }
+
+  /** Of each size, one whose regions all lend, one with some fixed, and one with all fixed. */
+  private static Budget budget(long seed) {
+    Budget lending = Budget.DEFAULT.scaledTo(List.of(32_000, 8_000, 12_000).get((int) (seed % 3)));
+    Random random = new Random(seed * 7_919);
+    int share = (int) (seed / 3 % 3);
+    return lending.fixing(
+        Stream.of(Budget.Region.values())
+            .filter(region -> random.nextInt(2) < share)
+            .collect(Collectors.toMap(region -> region, lending::of)),
+        lending.reply());
+  }
+
+  /** While a tool runs, the user sometimes pins a rule or lifts one. */
+  private void interject(int n) {
+    Input input =
+        n % 2 == 0
+            ? new Input.Pin("pin-" + n, "Aside " + n + " must hold.", null)
+            : new Input.Lift("lift-" + n, "c" + (1 + n % 5));
+    TestEngine.await(
+        running
+            .engine()
+            .send(running.thread(), input)
+            .onFailure(Refusal.class)
+            .recoverWithItem(false));
   }
 
   private void play(int turn, TestEngine current) {
@@ -102,6 +134,7 @@ final class GeneratedThread {
     TestAgent agent =
         new TestAgent()
             .instructions(instructions)
+            .delegating()
             .briefing("Brand", () -> Samples.words(seed, 900));
     agent.tool(
         "table",
@@ -132,14 +165,30 @@ final class GeneratedThread {
         "peek",
         Traits.READS.asTransient(),
         call -> ran("peek", call, mark -> mark + " " + Samples.words(2, 200)));
+    agent.tool(
+        "code",
+        call ->
+            ran(
+                "code",
+                call,
+                mark ->
+                    mark
+                        + "\n"
+                        + IntStream.range(0, 10 + Math.floorMod(mark.hashCode(), 60))
+                            .mapToObj(n -> "line " + n + " " + Samples.words(n, 6))
+                            .collect(joining("\n"))));
     agent.tool("charge", Traits.WRITES, call -> ran("charge", call, mark -> mark));
     agent.tool("refund", Traits.WRITES.withApproval(), call -> ran("refund", call, mark -> mark));
-    agent.phase("a", TOOLS).phase("b", TOOLS.subList(0, 4)).phase("c", TOOLS, "charge");
+    agent.phase("a", TOOLS).phase("b", TOOLS.subList(0, 5)).phase("c", TOOLS, "charge");
     agent.policy(budget, seed % 4 == 0 ? Policy.History.TRIM : Policy.History.COMPACT, 12);
-    return new TestEngine(crashing(), agent.build(), model, model, TestEngine.LIMITS, "t");
+    running = new TestEngine(crashing(), agent.build(), model, model, TestEngine.LIMITS, "t");
+    return running;
   }
 
   private Outcome ran(String tool, Invocation call, UnaryOperator<String> output) {
+    if (call.arguments().path("n").asInt() % 11 == 0) {
+      interject(call.arguments().path("n").asInt() / 11);
+    }
     String text = output.apply("mark" + call.arguments().path("n") + "x");
     runs.add(List.of(tool, call.idempotencyKey(), text));
     return Outcome.text(text);
@@ -199,6 +248,7 @@ final class GeneratedThread {
       case 2 -> call("pin_constraint", "{'quote':'" + rule + "'}");
       case 3 -> new ToolCall("same", "no such tool", "{oops");
       case 4 -> call("charge", "{'n':" + n + ",'note':'" + text() + "'}");
+      case 5 -> call("delegate", "{'task':'Task " + n + ".','tools':['table','code']}");
       default -> call(TOOLS.get(random.nextInt(TOOLS.size())), "{'n':" + n + "}");
     };
   }

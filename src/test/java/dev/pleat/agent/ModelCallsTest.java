@@ -198,7 +198,7 @@ class ModelCallsTest {
   }
 
   @Test
-  void opaqueReasoningComesBackUnlessItIsTooLargeForTheBudget() {
+  void reasoningComesBackHoweverLongAndIsCountedByTheProvidersUsage() {
     model.then(
         new Reply(
             "", List.of(call("fetch", "{'n':1}")), TextNode.valueOf("short thought"), false, null));
@@ -206,22 +206,25 @@ class ModelCallsTest {
         new Reply(
             "",
             List.of(call("fetch", "{'n':2}")),
-            TextNode.valueOf(Samples.words(1, 5_000)),
+            TextNode.valueOf(Samples.words(1, 40_000)),
             false,
-            null));
+            new Usage(100, 0, 0, 6_100, 6_000)));
     thread.say("Think.");
 
     assertThat(
             model.last().messages().stream()
                 .filter(Message.Assistant.class::isInstance)
                 .map(each -> ((Message.Assistant) each).opaque()))
-        .containsExactly(TextNode.valueOf("short thought"), null);
+        .containsExactly(
+            TextNode.valueOf("short thought"), TextNode.valueOf(Samples.words(1, 40_000)));
+    assertThat(thread.events(Event.CallStarted.class).get(2).tokens().conversation())
+        .isBetween(6_000, 6_100);
   }
 
   @Test
   void anAgentThatCannotFitIsRefusedWithTheSettingToRaise() {
-    assertThatThrownBy(() -> new TestAgent().instructions(Samples.words(1, 2_500)).on(model))
-        .hasMessageContaining("Raise budget.system to at least 25");
+    assertThatThrownBy(() -> new TestAgent().instructions(Samples.words(1, 9_500)).on(model))
+        .hasMessageContaining("Raise budget.system to at least 95");
     assertThatThrownBy(
             () ->
                 agent

@@ -13,8 +13,12 @@ import dev.pleat.model.Message;
 import dev.pleat.model.Prompt;
 import dev.pleat.testing.Prompts;
 import dev.pleat.testing.TestEngine;
+import dev.pleat.thread.Constraint;
+import dev.pleat.thread.Constraints;
 import dev.pleat.thread.Entry;
 import dev.pleat.thread.Event;
+import dev.pleat.thread.Memory;
+import dev.pleat.thread.MissionLine;
 import dev.pleat.thread.ThreadState;
 import dev.pleat.tool.Agent;
 import java.util.ArrayList;
@@ -23,6 +27,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -34,7 +39,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  */
 class PromisesTest {
   private static final List<GeneratedThread> THREADS =
-      IntStream.rangeClosed(1, Integer.getInteger("pleat.seeds", 8))
+      IntStream.rangeClosed(1, Integer.getInteger("pleat.seeds", 9))
           .mapToObj(GeneratedThread::new)
           .toList();
 
@@ -62,6 +67,15 @@ class PromisesTest {
     return calls;
   }
 
+  private static boolean changedInMidTurn(Moment call, Predicate<Constraints> how) {
+    return call.since().stream().noneMatch(Event.TurnStarted.class::isInstance)
+        && call.since().stream()
+            .anyMatch(
+                event ->
+                    event instanceof Event.ConstraintsChanged changed
+                        && how.test(changed.constraints()));
+  }
+
   @Test
   void theThreadsMixEverythingAndHitNoFault() {
     List<Event> events =
@@ -77,7 +91,20 @@ class PromisesTest {
             Event.Shrunk.class,
             Event.ApprovalAnswered.class,
             Event.Recovered.class,
+            Event.Delegated.class,
             Event.ConstraintsChanged.class);
+    assertThat(THREADS.stream().flatMap(thread -> calls(thread).stream()))
+        .anyMatch(
+            call ->
+                changedInMidTurn(
+                    call,
+                    rules ->
+                        rules.pinned().stream().anyMatch(rule -> rule.quote().startsWith("Aside"))))
+        .anyMatch(call -> changedInMidTurn(call, rules -> !rules.lifted().isEmpty()))
+        .anyMatch(
+            call ->
+                call.state().transcript().results().stream()
+                    .anyMatch(each -> !each.view().references().isEmpty()));
     assertThat(events)
         .noneMatch(
             event ->
@@ -91,8 +118,8 @@ class PromisesTest {
     for (Moment call : calls(thread)) {
       assertThat(Prompts.tokens(call.state().memory().shown().text()))
           .isLessThanOrEqualTo(thread.budget.memory());
-      assertThat(Projection.regions(call.state()).conversation())
-          .isLessThanOrEqualTo(thread.budget.conversation());
+      assertThat(Projection.regions(call.state()).total())
+          .isLessThanOrEqualTo(thread.budget.total());
     }
   }
 
@@ -157,17 +184,17 @@ class PromisesTest {
   @ParameterizedTest
   @MethodSource("threads")
   void aPinnedConstraintIsInEveryLaterPromptWordForWord(GeneratedThread thread) {
-    Set<String> pinned = new HashSet<>();
+    Set<String> everPinned = new HashSet<>();
     for (Moment call : calls(thread)) {
-      for (Event event : call.since()) {
-        if (event instanceof Event.ConstraintsChanged changed) {
-          changed.constraints().pinned().forEach(each -> pinned.add(each.quote()));
-        }
-      }
+      Constraints constraints = call.state().root().constraints();
+      List<String> pinned = constraints.pinned().stream().map(Constraint::quote).toList();
+      List<String> lifted = constraints.lifted().stream().map(Constraint::quote).toList();
+      everPinned.addAll(pinned);
       String memoryAndResults = call.prompt().system() + Prompts.results(call.prompt());
+      assertThat(everPinned).allMatch(quote -> pinned.contains(quote) || lifted.contains(quote));
       assertThat(pinned).allMatch(memoryAndResults::contains);
     }
-    assertThat(pinned).isNotEmpty();
+    assertThat(everPinned).isNotEmpty();
   }
 
   @ParameterizedTest
@@ -187,8 +214,22 @@ class PromisesTest {
                       || event instanceof Event.Shrunk)) {
         assertThat(after.messages().subList(0, before.messages().size()))
             .isEqualTo(before.messages());
-        assertThat(after.tools()).isEqualTo(before.tools());
-        if (since.stream().noneMatch(Event.TurnStarted.class::isInstance)) {
+        boolean firstCut = calls.get(i).state().partial() != calls.get(i - 1).state().partial();
+        boolean edited = !after.system().startsWith(before.system().substring(0, 10));
+        assertThat(firstCut || after.tools().equals(before.tools())).isTrue();
+        int lastTurn = calls.get(i).state().counts().turns() - 1;
+        Memory memory = calls.get(i - 1).state().memory().memory();
+        boolean turnTierEnded =
+            since.stream().anyMatch(Event.TurnStarted.class::isInstance)
+                && (!memory.gates().isEmpty()
+                    || calls.get(i).state().root().missionLog().stream()
+                        .anyMatch(
+                            line ->
+                                line.kind() == MissionLine.Kind.PHASE && line.turn() == lastTurn));
+        if (!firstCut
+            && !edited
+            && !turnTierEnded
+            && since.stream().noneMatch(Event.ConstraintsChanged.class::isInstance)) {
           assertThat(after.system()).isEqualTo(before.system());
         }
         compared++;

@@ -1,6 +1,7 @@
 package dev.pleat.agent;
 
 import static dev.pleat.testing.Script.call;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -11,10 +12,15 @@ import dev.pleat.testing.Samples;
 import dev.pleat.testing.Script;
 import dev.pleat.testing.TestAgent;
 import dev.pleat.testing.TestEngine;
+import dev.pleat.tool.Budget;
 import dev.pleat.tool.Outcome;
+import dev.pleat.tool.Policy;
 import java.math.BigDecimal;
+import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -26,16 +32,35 @@ class QueryResultTest {
   private static final String LINE =
       "a".repeat(60) + Samples.words(2, 9_000) + " 🎁 price (GBP) ends";
 
+  private static final String FILE =
+      IntStream.rangeClosed(1, 3_000).mapToObj(n -> "  item " + n + ";\n").collect(joining());
   private final Script model = new Script();
   private final TestEngine thread =
       new TestAgent()
           .tool("table", call -> Outcome.json(TABLE))
           .tool("line", call -> Outcome.text(LINE))
+          .tool("file", call -> Outcome.text(FILE))
+          .tool(
+              "nested",
+              call ->
+                  Outcome.json(
+                      Map.of(
+                          "pulls",
+                          List.of(
+                              Map.of(
+                                  "user",
+                                  Map.of("id", 1),
+                                  "body",
+                                  Samples.words(3, 4_000) + "\nfixes the zebra bug")))))
+          .policy(
+              Budget.DEFAULT.fixing(Map.of(Budget.Region.TOOL_RESULTS, 8_000), 8_000),
+              Policy.History.TRIM,
+              60)
           .on(model);
 
   @BeforeAll
   void storeResults() {
-    model.then(call("table", "{}"), call("line", "{}"));
+    model.then(call("table", "{}"), call("line", "{}"), call("file", "{}"), call("nested", "{}"));
     thread.say("Fetch.");
   }
 
@@ -58,7 +83,7 @@ class QueryResultTest {
     assertThat(query("r1", "path", "$.rows[1399].code")).isEqualTo(code);
     assertThat(query("r1", "path", "$.rows[?(@.line == 1400)].code"))
         .isEqualTo("[\"" + code + "\"]");
-    assertThat(query("r1", "grep", code)).isEqualTo("[1399] " + row);
+    assertThat(query("r1", "grep", code)).isEqualTo("$.rows[1399] " + row);
     assertThat(query("r1", "offset", 1399)).startsWith("[" + row);
     assertThat(query("r1", "sql", "select code from rows where line = 1400;"))
         .isEqualTo("[{\"code\":\"" + code + "\"}]");
@@ -95,6 +120,46 @@ class QueryResultTest {
     }
 
     assertThat(read + page).isEqualTo(LINE);
+  }
+
+  @Test
+  void linesAreReadExactlyAndInPages() {
+    assertThat(query("r3", "lines", "120-121"))
+        .isEqualTo("  item 120;\n  item 121;\n[Lines 120-121 of 3000.]");
+    assertThat(query("r3", "lines", "2999-9000"))
+        .isEqualTo("  item 2999;\n  item 3000;\n[Lines 2999-3000 of 3000.]");
+    assertThat(query("r3", "lines", "1-"))
+        .containsPattern(
+            "  item (\\d+);\n\\[Lines 1-\\1 of 3000. For more, repeat with lines \"\\d+-3000\".]$");
+    assertThat(query("r4", "path", "$.pulls[0].body", "lines", "2"))
+        .startsWith("fixes the zebra bug\n");
+    assertThat(query("r3", "lines", "3001-3002")).contains("has lines 1-3000");
+    assertThat(query("r3", "lines", "the top")).contains("such as");
+    assertThat(query("r2", "lines", "1")).contains("too long for one page", "offset 0");
+  }
+
+  @Test
+  void grepGivesLineNumbersAndTheLinesAround() {
+    assertThat(query("r3", "grep", "item (1|3|2000);").lines())
+        .containsExactly(
+            "1:  item 1;",
+            "2-  item 2;",
+            "3:  item 3;",
+            "4-  item 4;",
+            "5-  item 5;",
+            "--",
+            "1998-  item 1998;",
+            "1999-  item 1999;",
+            "2000:  item 2000;",
+            "2001-  item 2001;",
+            "2002-  item 2002;");
+  }
+
+  @Test
+  void grepInNestedJsonGivesThePathOfEachMatch() {
+    assertThat(query("r4", "grep", "zebra"))
+        .isEqualTo("$.pulls[0].body, line 2: fixes the zebra bug");
+    assertThat(query("r4", "grep", "\"id\":1")).isEqualTo("$.pulls[0].user.id 1");
   }
 
   @Test

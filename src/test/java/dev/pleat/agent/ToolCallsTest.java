@@ -22,6 +22,7 @@ import dev.pleat.tool.Traits;
 import io.smallrye.mutiny.Uni;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -60,7 +61,7 @@ class ToolCallsTest {
       textBlock =
           """
           nothing   | {}         | Unknown tool nothing
-          bad name! | {}         | The tools here are: query_result, recall, pin_constraint, work, broken
+          bad name! | {}         | The tools here are: pin_constraint, work, broken
           work      | {"n":"x"}  | $.n: string found, integer expected
           work      | {"n":      | not a valid JSON object
           work      | [1]        | not a valid JSON object
@@ -166,7 +167,9 @@ class ToolCallsTest {
         "fetch",
         call ->
             Outcome.text(
-                call.arguments().path("n").asInt() == 0 ? "tiny" : Samples.words(1, 1_900)));
+                call.arguments().path("n").asInt() == 0
+                    ? "tiny"
+                    : Samples.words(call.arguments().path("n").asInt(), 4_900)));
     model.then(
         IntStream.range(0, 20)
             .mapToObj(n -> call("fetch", "{'n':" + n + "}"))
@@ -182,7 +185,8 @@ class ToolCallsTest {
         .first()
         .extracting(Message::text)
         .isEqualTo("tiny");
-    assertThat(model.lastSeen()).contains("cut here. Stored whole as r16");
+    assertThat(Prompts.results(prompt))
+        .anyMatch(result -> result.text().contains("cut here. Stored whole as r"));
     assertThat(Prompts.tokens(model.lastSeen())).isGreaterThan(500);
   }
 
@@ -206,6 +210,10 @@ class ToolCallsTest {
         Traits.READS.asDocument(),
         call -> Outcome.text(Samples.words(call.arguments().path("n").asInt(), 1_800)));
     model.then(call("document", "{'n':1}")).then(call("document", "{'n':2}"));
+    agent.policy(
+        Budget.DEFAULT.fixing(Map.of(Budget.Region.DOCUMENTS, 3_000), 8_000),
+        Policy.History.TRIM,
+        9);
     TestEngine thread = agent.on(model);
     thread.say("Read.");
 

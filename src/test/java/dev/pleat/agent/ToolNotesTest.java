@@ -62,7 +62,7 @@ class ToolNotesTest {
   }
 
   private static int tokens(Agent agent) {
-    return PhasePrompts.of(agent, agent.phases().get(1), List.of()).instructions().tokens();
+    return PhasePrompts.instructions(agent, agent.phases().get(1)).tokens();
   }
 
   private static Agent agent(String instructions, String... notes) {

@@ -74,7 +74,7 @@ class LongThreadIT {
 
     List<Prompt> received = MODELS.prompts();
     assertThat(Samples.table(1, Desk.ROWS).toString().length()).isGreaterThan(200_000);
-    assertThat(summaries).hasValueGreaterThanOrEqualTo(6);
+    assertThat(summaries).hasValueGreaterThanOrEqualTo(5);
     assertThat(MODELS.refusals()).isEmpty();
     received.forEach(prompt -> Prompts.assertWithin(Budget.DEFAULT, prompt));
     for (Prompt prompt : work.prompts().subList(beforeRule, 400)) {

@@ -150,9 +150,19 @@ class AgentReaderTest {
     assertThat(agent.policy())
         .isEqualTo(
             new Policy(
-                new Budget(2_000, 6_000, 3_000, 8_000, 500, 3_000, 900), Policy.History.TRIM, 7));
+                new Budget(
+                    2_000,
+                    6_000,
+                    3_000,
+                    8_000,
+                    500,
+                    3_000,
+                    900,
+                    List.of(Budget.Region.TOOL_RESULTS)),
+                Policy.History.TRIM,
+                7));
     assertThat(folder.read("budget: 16000").policy().budget())
-        .isEqualTo(new Budget(1_000, 3_000, 1_500, 4_000, 5_000, 1_500, 4_000));
+        .isEqualTo(new Budget(1_000, 3_000, 1_500, 4_000, 5_000, 1_500, 4_000, List.of()));
   }
 
   @Test

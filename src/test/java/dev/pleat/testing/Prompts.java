@@ -19,6 +19,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 
 /** Looks at prompts from outside, with a token count that owes nothing to the engine's. */
@@ -57,7 +58,8 @@ public final class Prompts {
   }
 
   /**
-   * Each region is within its cap. Results of the tool named {@code document} count as documents.
+   * The prompt is within its budget, and each fixed region within its cap. Results of the tool
+   * named {@code document} count as documents.
    */
   public static void assertWithin(Budget budget, Prompt prompt) {
     Predicate<Message> document =
@@ -65,17 +67,22 @@ public final class Prompts {
             message instanceof Message.ToolResult result
                 && result.tool().equals("document")
                 && !result.failed();
+    ToIntFunction<Budget.Region> cap =
+        region -> budget.lends(region) ? budget.total() : budget.of(region);
+    assertThat(tokens(prompt)).as("total").isLessThanOrEqualTo(budget.total());
     assertThat(tokens(prompt.system()))
         .as("system and memory")
-        .isLessThanOrEqualTo(budget.system() + budget.memory());
+        .isLessThanOrEqualTo(cap.applyAsInt(Budget.Region.SYSTEM) + budget.memory());
     assertThat(tokens(Json.write(prompt.tools()))).as("tools").isLessThanOrEqualTo(budget.tools());
     assertThat(tokens(prompt, message -> !(message instanceof Message.ToolResult)))
         .as("conversation")
-        .isLessThanOrEqualTo(budget.conversation());
+        .isLessThanOrEqualTo(cap.applyAsInt(Budget.Region.CONVERSATION));
     assertThat(tokens(prompt, document.negate().and(Message.ToolResult.class::isInstance)))
         .as("tool results")
-        .isLessThanOrEqualTo(budget.toolResults());
-    assertThat(tokens(prompt, document)).as("documents").isLessThanOrEqualTo(budget.documents());
+        .isLessThanOrEqualTo(cap.applyAsInt(Budget.Region.TOOL_RESULTS));
+    assertThat(tokens(prompt, document))
+        .as("documents")
+        .isLessThanOrEqualTo(cap.applyAsInt(Budget.Region.DOCUMENTS));
   }
 
   /** The speakers alternate, and each call is followed by its result. */
@@ -119,7 +126,6 @@ public final class Prompts {
     }
     Stream<String> calls =
         reply.calls().stream().flatMap(call -> Stream.of(call.name(), call.arguments()));
-    return Stream.concat(
-        Stream.of(reply.text(), reply.opaque() == null ? "" : reply.opaque().toString()), calls);
+    return Stream.concat(Stream.of(reply.text()), calls);
   }
 }

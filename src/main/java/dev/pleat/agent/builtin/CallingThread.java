@@ -1,6 +1,8 @@
 package dev.pleat.agent.builtin;
 
+import dev.pleat.context.Room;
 import dev.pleat.context.Shares;
+import dev.pleat.context.Tokens;
 import dev.pleat.model.ToolCall;
 import dev.pleat.text.Excerpt;
 import dev.pleat.thread.Entry;
@@ -24,6 +26,11 @@ public record CallingThread(String threadId, ThreadState state, Agent agent, Thr
 
   Shares shares() {
     return Shares.of(agent);
+  }
+
+  /** The most tokens that an answer may take. */
+  int pageTokens() {
+    return new Room(state, shares()).page() - Tokens.FRAMING;
   }
 
   /** A stored text and its handle. */

@@ -28,7 +28,8 @@ final class JsonPaths {
     return Json.parse(stored.text())
         .orElseThrow(
             () ->
-                Refusal.invalid(stored.handle() + " is plain text, not JSON. Use grep or offset."));
+                Refusal.invalid(
+                    stored.handle() + " is plain text, not JSON. Use grep, lines or offset."));
   }
 
   static JsonNode select(JsonNode json, String path) {

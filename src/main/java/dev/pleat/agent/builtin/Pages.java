@@ -33,6 +33,27 @@ final class Pages {
             .formatted(start, next, text.length(), next);
   }
 
+  /** A range of a text's lines, exactly as they are, and where they stand in it. */
+  static String ofRange(List<String> lines, LineRange range, int tokens) {
+    int left = tokens - MARKER;
+    int next = range.first() - 1;
+    for (; next < range.last() && Tokens.fits(lines.get(next), left - 1); next++) {
+      left -= Tokens.count(lines.get(next)) + 1;
+    }
+    if (next < range.first()) {
+      int offset = lines.subList(0, next).stream().mapToInt(line -> line.length() + 1).sum();
+      throw Refusal.invalid(
+          "Line %d is too long for one page. Read it with offset %d, and no lines."
+              .formatted(range.first(), offset));
+    }
+    String more =
+        next < range.last()
+            ? " For more, repeat with lines \"%d-%d\".".formatted(next + 1, range.last())
+            : "";
+    return String.join("\n", lines.subList(range.first() - 1, next))
+        + "\n[Lines %d-%d of %d.%s]".formatted(range.first(), next, lines.size(), more);
+  }
+
   /** A page of a JSON array, from an index. It is an array itself. */
   static String ofRows(List<JsonNode> rows, int offset, int tokens) {
     return page(
@@ -43,11 +64,11 @@ final class Pages {
         new StringJoiner(",\n", "[", "]"));
   }
 
-  /** A page of lines, from an index. */
-  static String ofLines(List<String> lines, int offset, int tokens) {
+  /** A page of matches, from an index. */
+  static String ofMatches(List<String> matches, int offset, int tokens) {
     return page(
-        lines.size(),
-        lines::get,
+        matches.size(),
+        matches::get,
         offset,
         tokens,
         new StringJoiner("\n").setEmptyValue("No matches."));

@@ -1,5 +1,6 @@
 package dev.pleat.agent.builtin;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
@@ -9,6 +10,7 @@ import dev.pleat.context.Rows;
 import dev.pleat.context.Tokens;
 import dev.pleat.json.Json;
 import dev.pleat.model.ToolSpec;
+import dev.pleat.text.Lines;
 import dev.pleat.tool.Outcome;
 import dev.pleat.tool.Refusal;
 import dev.pleat.tool.Schemas;
@@ -23,6 +25,7 @@ public final class QueryResult implements Builtin {
       @JsonPropertyDescription("Its handle, such as r7") String result,
       @JsonPropertyDescription("JSONPath") @Nullable String path,
       @JsonPropertyDescription("A SQLite SELECT over the table rows") @Nullable String sql,
+      @JsonPropertyDescription("Of a text, such as 120-180") @Nullable String lines,
       @Nullable String grep,
       @JsonPropertyDescription("Rows to skip; for text, characters") @Nullable Integer offset) {}
 
@@ -37,43 +40,71 @@ public final class QueryResult implements Builtin {
   @Override
   public Uni<Done> run(JsonNode arguments, CallingThread thread) {
     Arguments query = Schemas.bind(arguments, Arguments.class);
-    int tokens = thread.shares().whole(false);
+    int tokens = thread.pageTokens();
     return thread
         .stored(query.result())
         .map(stored -> Done.with(Outcome.text(answer(stored, query, tokens))));
   }
 
-  /**
-   * The path narrows the result, the SQL runs over that, grep filters that, and the offset pages
-   * it.
-   */
+  /** Applies the arguments in this order: path, sql, lines, grep, offset. */
   private static String answer(CallingThread.Stored stored, Arguments query, int tokens) {
     int offset = Math.max(0, requireNonNullElse(query.offset(), 0));
     Optional<String> path = given(query.path());
     Optional<String> sql = given(query.sql());
-    JsonNode value;
-    if (path.isEmpty() && sql.isEmpty()) {
-      value = tableOrText(stored.text(), query, tokens);
-    } else {
+    Optional<Grep> grep = given(query.grep()).map(Grep::new);
+    JsonNode value = TextNode.valueOf(stored.text());
+    if (path.isPresent() || sql.isPresent()) {
       JsonNode selected = JsonPaths.select(JsonPaths.parse(stored), path.orElse("$"));
       value = sql.isEmpty() ? selected : RowQuery.run(rowsIn(selected), sql.get());
+    } else if (given(query.lines()).isEmpty()) {
+      value =
+          grep.isPresent()
+              ? Json.parse(stored.text()).filter(JsonNode::isContainerNode).orElse(value)
+              : tableOrText(stored.text(), query, tokens);
     }
-    Optional<Grep> grep = given(query.grep()).map(Grep::new);
-    if (value.isArray()) {
-      List<JsonNode> rows = value.valueStream().toList();
-      return grep.isEmpty()
-          ? Pages.ofRows(rows, offset, tokens)
-          : Pages.ofLines(grep.get().items(rows), offset, tokens);
+    if (given(query.lines()).isPresent()) {
+      return lines(value, requireNonNull(query.lines()), grep, offset, tokens);
     }
-    String text = JsonPaths.text(value);
-    return grep.isEmpty()
-        ? Pages.ofText(text, offset, tokens)
-        : Pages.ofLines(grep.get().passages(text), offset, tokens);
+    if (grep.isPresent()) {
+      List<String> matches =
+          value.isContainerNode()
+              ? grep.get().inJson(value, sql.isPresent() ? "" : path.orElse("$"))
+              : grep.get().inText(value.asText(), 1);
+      // The pattern may span fields, or quote the result's own spacing.
+      if (matches.isEmpty() && value.isContainerNode() && path.isEmpty() && sql.isEmpty()) {
+        matches = grep.get().inText(stored.text(), 1);
+      }
+      return Pages.ofMatches(matches, offset, tokens);
+    }
+    return value.isArray()
+        ? Pages.ofRows(value.valueStream().toList(), offset, tokens)
+        : Pages.ofText(JsonPaths.text(value), offset, tokens);
   }
 
-  /** A result's table where that is what the question is about, and otherwise all its text. */
+  private static String lines(
+      JsonNode value, String wanted, Optional<Grep> grep, int offset, int tokens) {
+    if (!value.isTextual()) {
+      throw Refusal.invalid("lines reads a text, and this is JSON. Use offset for its rows.");
+    }
+    List<String> lines = Lines.of(value.asText());
+    LineRange range = LineRange.of(wanted, lines.size());
+    if (grep.isEmpty() && offset > 0) {
+      throw Refusal.invalid("Give either lines or offset.");
+    }
+    return grep.isEmpty()
+        ? Pages.ofRange(lines, range, tokens)
+        : Pages.ofMatches(
+            grep.get()
+                .inText(
+                    String.join("\n", lines.subList(range.first() - 1, range.last())),
+                    range.first()),
+            offset,
+            tokens);
+  }
+
+  /** A result's table where that is most of it, and otherwise all its text. */
   private static JsonNode tableOrText(String text, Arguments query, int tokens) {
-    if (query.offset() == null && given(query.grep()).isEmpty() && Tokens.fits(text, tokens)) {
+    if (query.offset() == null && Tokens.fits(text, tokens)) {
       return TextNode.valueOf(text);
     }
     return Json.parse(text)
@@ -82,11 +113,6 @@ public final class QueryResult implements Builtin {
                 Rows.in(json)
                     .map(rows -> Json.array().addAll(rows.rows()))
                     .filter(table -> isMostOf(json, table)))
-        .filter(
-            table ->
-                given(query.grep())
-                    .map(word -> !new Grep(word).items(table.valueStream().toList()).isEmpty())
-                    .orElse(true))
         .map(JsonNode.class::cast)
         .orElseGet(() -> TextNode.valueOf(text));
   }

@@ -72,7 +72,7 @@ public final class Recall implements Builtin {
               best.sort(bestFirst);
               best.subList(Math.min(MOST_HITS, best.size()), best.size()).clear();
             })
-        .map(hits -> Done.with(Outcome.text(report(hits, thread.shares().whole(false)))));
+        .map(hits -> Done.with(Outcome.text(report(hits, thread.pageTokens()))));
   }
 
   private static Multi<Source> sources(Entry entry, CallingThread thread) {

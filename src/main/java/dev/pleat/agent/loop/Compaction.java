@@ -2,11 +2,9 @@ package dev.pleat.agent.loop;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pleat.context.Baselines;
 import dev.pleat.context.Cut;
-import dev.pleat.context.Eviction;
 import dev.pleat.context.Projection;
-import dev.pleat.context.Shrinking;
+import dev.pleat.context.Shares;
 import dev.pleat.context.Summaries;
 import dev.pleat.context.SummaryRequest;
 import dev.pleat.model.ModelFailure;
@@ -16,19 +14,16 @@ import dev.pleat.thread.Constraints;
 import dev.pleat.thread.Draft;
 import dev.pleat.thread.Event;
 import dev.pleat.thread.Item;
-import dev.pleat.thread.PromptText;
 import dev.pleat.thread.Summary;
 import dev.pleat.thread.ThreadState;
-import dev.pleat.tool.Baseline;
 import dev.pleat.tool.Policy;
 import io.smallrye.mutiny.Uni;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiConsumer;
 import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
-/** Brings the prompt back within its caps before a call. Each change is an event in the log. */
+/** Carries out a {@link Cut}, with a summary of the turns that leave if the agent wants one. */
 final class Compaction {
   private final PreparedAgent agent;
   private final Services services;
@@ -39,49 +34,10 @@ final class Compaction {
   }
 
   Uni<Void> make(Cut cut, Workspace workspace) {
-    if (cut instanceof Cut.Shrink shrink) {
-      return workspace.append(
-          draft -> {
-            shrink(shrink.views(), draft);
-            if (shrink.refreshesMemory()) {
-              agent.refresh(draft);
-            }
-          });
+    if (cut.leaving().isEmpty() || agent.definition().policy().history() == Policy.History.TRIM) {
+      return workspace.append(draft -> apply(cut, Optional.empty(), null, draft, agent));
     }
-    ThreadState state = workspace.state();
-    List<Item> leaving = ((Cut.Evict) cut).leaving();
-    Policy policy = agent.definition().policy();
-    if (policy.baseline().isPresent()) {
-      BiConsumer<Optional<String>, Draft> evict =
-          (prose, draft) ->
-              addMeasured(draft, after -> Baselines.compacted(state, leaving, prose, after));
-      return policy.baseline().get() instanceof Baseline.Prose
-          ? summarise(Baselines.proseRequest(state, leaving), workspace, evict)
-          : workspace.append(draft -> evict.accept(Optional.empty(), draft));
-    }
-    return policy.history() == Policy.History.COMPACT
-        ? summarise(
-            SummaryRequest.of(state, leaving, agent.shares()),
-            workspace,
-            (reply, draft) -> evict(leaving, checked(reply, draft), draft, agent))
-        : workspace.append(draft -> evict(leaving, Optional.empty(), draft, agent));
-  }
-
-  /** Makes the prompt as small as it can be, for a provider that found it too large. */
-  static void squeeze(Draft draft, PreparedAgent agent) {
-    List<Item> leaving = Eviction.all(draft.state(), agent.shares());
-    if (!leaving.isEmpty()) {
-      evict(leaving, Optional.empty(), draft, agent);
-    }
-    shrink(Shrinking.hard(draft.state().transcript()), draft);
-    agent.refresh(draft);
-  }
-
-  /**
-   * One try. Whatever goes wrong, the items are trimmed instead, and the earlier summary stands.
-   */
-  private Uni<Void> summarise(
-      SummaryRequest request, Workspace workspace, BiConsumer<Optional<String>, Draft> evict) {
+    SummaryRequest request = SummaryRequest.of(workspace.state(), cut.leaving(), agent.shares());
     return workspace
         .append(
             draft ->
@@ -99,19 +55,34 @@ final class Compaction {
                     services.limits().modelTimeout(),
                     workspace.cancel(),
                     text -> {}))
-        .chain(attempt -> workspace.append(draft -> summarised(attempt, evict, draft)));
+        .chain(attempt -> workspace.append(draft -> summarised(attempt, cut, draft)));
   }
 
-  private Optional<Summaries.Checked> checked(Optional<String> reply, Draft draft) {
-    return reply.flatMap(text -> Summaries.check(text, draft.state(), agent.shares()));
+  /** Makes the prompt as small as it can be, for a provider that found it too large. */
+  static void squeeze(Draft draft, PreparedAgent agent) {
+    boolean wanted = agent.definition().policy().history() == Policy.History.COMPACT;
+    apply(
+        Cut.afterOverflow(draft.state(), agent.shares()),
+        Optional.empty(),
+        wanted ? "The prompt was too large for the model." : null,
+        draft,
+        agent);
   }
 
-  private static void summarised(
-      Attempt attempt, BiConsumer<Optional<String>, Draft> evict, Draft draft) {
+  private void summarised(Attempt attempt, Cut cut, Draft draft) {
     Reply reply = attempt.reply();
     if (reply != null) {
       draft.add(new Event.Summarised(reply.text(), attempt.spend()));
-      evict.accept(Optional.of(reply.text()), draft);
+      Optional<Summaries.Checked> checked =
+          Summaries.check(reply.text(), draft.state(), agent.shares());
+      apply(
+          cut,
+          checked,
+          checked.isEmpty()
+              ? "The model's summary did not have the form that was asked for."
+              : null,
+          draft,
+          agent);
       return;
     }
     ModelFailure failure = attempt.failure();
@@ -123,12 +94,40 @@ final class Compaction {
         new Event.CallFailed(
             requireNonNull(draft.state().activeTurn().attempt()), "", reason, false, false));
     if (failure != null) {
-      evict.accept(Optional.empty(), draft);
+      apply(cut, Optional.empty(), reason, draft, agent);
+    }
+  }
+
+  /**
+   * Logs the cut.
+   *
+   * @param failure why there is no summary, where one was wanted. The earlier summary then stands.
+   */
+  private static void apply(
+      Cut cut,
+      Optional<Summaries.Checked> checked,
+      @Nullable String failure,
+      Draft draft,
+      PreparedAgent agent) {
+    if (!cut.leaving().isEmpty()) {
+      evict(cut.leaving(), checked, failure, draft, agent.shares());
+    }
+    if (!cut.views().isEmpty()) {
+      int before = total(draft.state());
+      addMeasured(draft, after -> new Event.Shrunk(cut.views(), before, after));
+    }
+    // What has left may have shown a pin, a gate or a pointer, which memory must now show instead.
+    if (cut.deep()) {
+      agent.refresh(draft);
     }
   }
 
   private static void evict(
-      List<Item> leaving, Optional<Summaries.Checked> checked, Draft draft, PreparedAgent agent) {
+      List<Item> leaving,
+      Optional<Summaries.Checked> checked,
+      @Nullable String failure,
+      Draft draft,
+      Shares shares) {
     ThreadState before = draft.state();
     Constraints constraints =
         checked.map(Summaries.Checked::constraints).orElse(before.root().constraints());
@@ -136,7 +135,7 @@ final class Compaction {
       draft.add(new Event.ConstraintsChanged(constraints));
     }
     Summary summary = checked.map(Summaries.Checked::summary).orElse(before.transcript().summary());
-    Summaries.Rendered rendered = Summaries.render(summary, constraints, agent.shares());
+    Summaries.Rendered rendered = Summaries.render(summary, constraints, shares);
     List<Long> positions = leaving.stream().map(Item::position).toList();
     addMeasured(
         draft,
@@ -147,13 +146,8 @@ final class Compaction {
                 rendered.summary(),
                 rendered.shown(),
                 total(before),
-                after));
-    agent.refresh(draft);
-  }
-
-  private static void shrink(Map<String, PromptText> views, Draft draft) {
-    int before = total(draft.state());
-    addMeasured(draft, after -> new Event.Shrunk(views, before, after));
+                after,
+                failure));
   }
 
   /** Adds an event that records the size of the prompt after itself. */

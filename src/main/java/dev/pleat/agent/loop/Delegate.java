@@ -8,6 +8,7 @@ import dev.pleat.agent.builtin.Builtin;
 import dev.pleat.model.ToolCall;
 import dev.pleat.model.ToolSpec;
 import dev.pleat.text.Bundled;
+import dev.pleat.text.Excerpt;
 import dev.pleat.thread.Batch;
 import dev.pleat.thread.Item;
 import dev.pleat.thread.LoggedToolCall;
@@ -23,6 +24,7 @@ import io.smallrye.mutiny.Uni;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -92,10 +94,12 @@ final class Delegate {
    */
   private Agent child(List<String> wanted, ThreadState state) {
     Map<String, Tool> allowed = new LinkedHashMap<>();
-    for (ToolSpec offered : state.phasePrompt().tools()) {
-      Tool tool = parent.tools().get(offered.name());
+    Phase current =
+        parent.phase(state.root().phase()).or(() -> parent.phase(parent.start())).orElseThrow();
+    for (String name : Stream.concat(parent.extras().stream(), current.tools().stream()).toList()) {
+      Tool tool = parent.tools().get(name);
       if (tool != null && !tool.traits().approval()) {
-        allowed.put(offered.name(), tool);
+        allowed.put(name, tool);
       }
     }
     List<String> names =
@@ -106,7 +110,9 @@ final class Delegate {
     if (!allowed.keySet().containsAll(names)) {
       throw Refusal.invalid(
           "A sub-agent can have only this phase's tools that need no approval: "
-              + (allowed.isEmpty() ? "none" : String.join(", ", allowed.keySet()))
+              + (allowed.isEmpty()
+                  ? "none"
+                  : Excerpt.of(String.join(", ", allowed.keySet()), 1_000))
               + ".");
     }
     allowed.keySet().retainAll(names);

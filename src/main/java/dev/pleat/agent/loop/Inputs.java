@@ -65,7 +65,7 @@ public final class Inputs {
 
   private void begin(Input.Say say, List<Memory.Section> briefings, String prefix, Draft draft) {
     String handle = prefix + "m" + (draft.state().counts().turns() + 1);
-    PromptText shown = Views.ofRequest(say.text(), handle, agent.shares());
+    PromptText shown = Views.ofRequest(say.text(), handle, draft.state(), agent.shares());
     String phase = agent.phaseOf(draft.state()).name();
     draft.consume(say);
     draft.store(handle, say.text());

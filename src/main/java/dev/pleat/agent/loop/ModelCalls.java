@@ -91,7 +91,7 @@ final class ModelCalls {
     String reason = Excerpt.of(String.valueOf(failure.getMessage()), 1_000);
     draft.add(new Event.CallFailed(messageId, partial, reason, true, overflow));
     if (overflow) {
-      if (before.overflowed() || agent.definition().policy().baseline().isPresent()) {
+      if (before.overflowed()) {
         draft.add(
             Endings.failed(
                 "context_overflow",

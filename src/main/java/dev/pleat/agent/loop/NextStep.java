@@ -60,8 +60,6 @@ sealed interface NextStep {
     if (!agent.equips(state)) {
       return new Equip();
     }
-    return Cut.plan(state, agent.definition().policy(), agent.shares())
-        .<NextStep>map(MakeRoom::new)
-        .orElseGet(CallModel::new);
+    return Cut.plan(state, agent.shares()).<NextStep>map(MakeRoom::new).orElseGet(CallModel::new);
   }
 }

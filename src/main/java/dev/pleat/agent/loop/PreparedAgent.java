@@ -2,8 +2,9 @@ package dev.pleat.agent.loop;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
-import dev.pleat.agent.builtin.Builtin;
+import dev.pleat.agent.builtin.FindTools;
 import dev.pleat.agent.builtin.Handoff;
 import dev.pleat.agent.builtin.PinConstraint;
 import dev.pleat.agent.builtin.QueryResult;
@@ -18,6 +19,7 @@ import dev.pleat.thread.Event;
 import dev.pleat.thread.LoggedToolCall;
 import dev.pleat.thread.Memory;
 import dev.pleat.thread.PhasePrompt;
+import dev.pleat.thread.ThreadLog;
 import dev.pleat.thread.ThreadState;
 import dev.pleat.tool.Agent;
 import dev.pleat.tool.Phase;
@@ -28,6 +30,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -36,60 +39,78 @@ public final class PreparedAgent {
   private final Agent agent;
   private final Shares shares;
   private final Map<String, Action> actions = new HashMap<>();
-  private final Map<String, PhasePrompt> phasePrompts = new HashMap<>();
+  private final Map<String, PhasePrompts> phases = new HashMap<>();
+  private final Map<String, Set<String>> callable = new HashMap<>();
 
-  private PreparedAgent(Agent agent, List<Action> own) {
+  private PreparedAgent(Agent agent, List<Action> builtins, List<Action> readers, ThreadLog log) {
     this.agent = agent;
     this.shares = Shares.of(agent);
+    // A released agent file may have a tool of this name. That tool keeps it.
+    Action finder = Action.of(new FindTools(this::promptsOf), agent, log);
+    Stream.of(List.of(finder), builtins, readers)
+        .flatMap(List::stream)
+        .forEach(action -> actions.put(action.spec().name(), action));
     agent.tools().forEach((name, tool) -> actions.put(name, Action.of(name, tool)));
-    own.forEach(action -> actions.put(action.spec().name(), action));
     for (Phase phase : agent.phases()) {
-      // What all phases share comes first, as some providers cache a prefix of the tools.
-      List<ToolSpec> offered =
-          Stream.of(
-                  own.stream().map(action -> action.spec().name()),
-                  agent.extras().stream(),
-                  phase.tools().stream())
-              .flatMap(Function.identity())
+      List<Action> tools =
+          Stream.concat(agent.extras().stream(), phase.tools().stream())
+              .filter(agent.tools()::containsKey)
               .distinct()
-              .map(name -> requireNonNull(actions.get(name), name).spec())
+              .map(name -> requireNonNull(actions.get(name)))
               .toList();
-      phasePrompts.put(phase.name(), PhasePrompts.of(agent, phase, offered));
+      PhasePrompts prompts =
+          new PhasePrompts(
+              agent, phase, specs(builtins), specs(readers), specs(tools), finder.spec());
+      phases.put(phase.name(), prompts);
+      callable.put(
+          phase.name(),
+          Stream.of(
+                  builtins,
+                  readers,
+                  tools,
+                  prompts.findsTools() ? List.of(finder) : List.<Action>of())
+              .flatMap(List::stream)
+              .map(action -> action.spec().name())
+              .collect(toSet()));
     }
   }
 
   /** The agent's tools, with those of the engine that it can use. */
   public static PreparedAgent of(Agent agent, Services services) {
-    if (agent.policy().baseline().isPresent()) {
-      return new PreparedAgent(agent, List.of());
-    }
-    List<Builtin> builtins = new ArrayList<>();
+    ThreadLog log = services.log();
+    List<Action> builtins = new ArrayList<>();
     if (agent.phases().size() > 1) {
-      builtins.add(new Handoff(agent));
+      builtins.add(Action.of(new Handoff(agent), agent, log));
     }
-    builtins.addAll(readers(agent));
-    builtins.add(new Recall());
-    builtins.add(new PinConstraint());
-    List<Action> own = new ArrayList<>(actions(builtins, agent, services));
+    builtins.addAll(resourceReader(agent, log));
+    builtins.add(Action.of(new PinConstraint(), agent, log));
     if (agent.extras().contains(Agent.DELEGATE)) {
-      own.add(new Delegate(agent, services).action());
+      builtins.add(new Delegate(agent, services).action());
     }
-    return new PreparedAgent(agent, own);
+    return new PreparedAgent(
+        agent,
+        builtins,
+        List.of(Action.of(new QueryResult(), agent, log), Action.of(new Recall(), agent, log)),
+        log);
   }
 
   /** A sub-agent can read what is stored, but cannot fold, pin or delegate. */
   static PreparedAgent ofSubAgent(Agent agent, Services services) {
-    return new PreparedAgent(agent, actions(readers(agent), agent, services));
+    ThreadLog log = services.log();
+    // Its task may name a result of its parent's, so it has query_result from the start.
+    List<Action> builtins = new ArrayList<>(resourceReader(agent, log));
+    builtins.add(Action.of(new QueryResult(), agent, log));
+    return new PreparedAgent(agent, builtins, List.of(), log);
   }
 
-  private static List<Builtin> readers(Agent agent) {
+  private static List<Action> resourceReader(Agent agent, ThreadLog log) {
     return agent.resources().isPresent()
-        ? List.of(new ReadResource(), new QueryResult())
-        : List.of(new QueryResult());
+        ? List.of(Action.of(new ReadResource(), agent, log))
+        : List.of();
   }
 
-  private static List<Action> actions(List<Builtin> builtins, Agent agent, Services services) {
-    return builtins.stream().map(builtin -> Action.of(builtin, agent, services.log())).toList();
+  private static List<ToolSpec> specs(List<Action> actions) {
+    return actions.stream().map(Action::spec).toList();
   }
 
   Agent definition() {
@@ -121,18 +142,23 @@ public final class PreparedAgent {
   }
 
   private void refresh(Draft draft, Function<ThreadState, Event.Briefed> memory) {
+    equip(draft);
+    draft.add(memory.apply(draft.state()));
+  }
+
+  /** Logs the phase's instructions and tools, if they have changed. */
+  void equip(Draft draft) {
     if (!equips(draft.state())) {
       draft.add(new Event.Equipped(phasePromptFor(draft.state())));
     }
-    if (agent.policy().baseline().isEmpty()) {
-      draft.add(memory.apply(draft.state()));
-    }
   }
 
-  /** The action that a call names, if the active phase offers it. */
+  /**
+   * The action that a call names, if the active phase has it, whether or not its schema is in the
+   * prompt.
+   */
   Optional<Action> offered(LoggedToolCall call, ThreadState state) {
-    boolean inPhase =
-        phasePromptFor(state).tools().stream().anyMatch(tool -> tool.name().equals(call.tool()));
+    boolean inPhase = requireNonNull(callable.get(phaseOf(state).name())).contains(call.tool());
     return inPhase ? Optional.ofNullable(actions.get(call.tool())) : Optional.empty();
   }
 
@@ -162,6 +188,10 @@ public final class PreparedAgent {
   }
 
   private PhasePrompt phasePromptFor(ThreadState state) {
-    return requireNonNull(phasePrompts.get(phaseOf(state).name()));
+    return promptsOf(state).of(state);
+  }
+
+  private PhasePrompts promptsOf(ThreadState state) {
+    return requireNonNull(phases.get(phaseOf(state).name()));
   }
 }

@@ -34,16 +34,20 @@ final class ToolResults {
         outcome.pointers().stream()
             .map(each -> new Pointer(each.id(), Excerpt.of(each.name(), NAME_LENGTH)))
             .toList();
+    Views.Viewed viewed =
+        Views.ofResult(call, outcome, done.status(), traits, draft.state(), agent.shares());
     draft.store(call.handle(), text);
     draft.add(
         new Event.ToolFinished(
             call.tool(),
-            Views.ofResult(call.handle(), outcome, done.status(), traits, agent.shares()),
+            viewed.result(),
             Tokens.estimate(text),
             Digest.of(text),
             !outcome.failed() && agent.isGate(call.tool()),
             pointers,
-            inMissionLog ? missionLine(call, outcome) : null));
+            inMissionLog ? missionLine(call, outcome) : null,
+            viewed.plain(),
+            viewed.partial()));
   }
 
   /** What the model is told of a call that was started and never came back. */
@@ -87,14 +91,19 @@ final class ToolResults {
     draft.add(ending);
   }
 
+  /**
+   * The mission log is part of the system prompt, so it never quotes what a tool returned. A
+   * summary comes from Pleat or from the code of a Java tool.
+   */
   private static String missionLine(LoggedToolCall call, Outcome outcome) {
-    String came = Excerpt.of(requireNonNullElse(outcome.summary(), outcome.text()), MISSION_PART);
+    String summary =
+        Excerpt.of(
+            requireNonNullElse(outcome.summary(), outcome.failed() ? "failed" : "done"),
+            MISSION_PART);
     if (outcome.summary() != null && !outcome.failed()) {
-      return "%s (%s): %s".formatted(call.tool(), call.handle(), came);
+      return "%s (%s): %s".formatted(call.tool(), call.handle(), summary);
     }
-    String failed = outcome.failed() && outcome.summary() == null ? "failed: " : "";
-    return "%s %s (%s): %s%s"
-        .formatted(
-            call.tool(), Excerpt.of(call.arguments(), MISSION_PART), call.handle(), failed, came);
+    return "%s %s (%s): %s"
+        .formatted(call.tool(), Excerpt.of(call.arguments(), MISSION_PART), call.handle(), summary);
   }
 }

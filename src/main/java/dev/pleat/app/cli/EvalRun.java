@@ -2,6 +2,7 @@ package dev.pleat.app.cli;
 
 import dev.pleat.agent.Engine;
 import dev.pleat.agent.loop.PricedModel;
+import dev.pleat.app.ModelWindows;
 import dev.pleat.app.Models;
 import dev.pleat.app.StorageSettings;
 import dev.pleat.async.Signal;
@@ -18,7 +19,6 @@ import dev.pleat.eval.strategy.Strategy;
 import dev.pleat.sql.Database;
 import dev.pleat.store.embedded.EmbeddedThreadStore;
 import dev.pleat.thread.ThreadStore;
-import dev.pleat.tool.Budget;
 import dev.pleat.tool.Refusal;
 import io.quarkus.runtime.QuarkusApplication;
 import io.quarkus.runtime.ShutdownEvent;
@@ -33,6 +33,7 @@ import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import org.eclipse.microprofile.config.ConfigProvider;
 import picocli.CommandLine;
 
 /** The part of {@link Eval} that runs inside the application, on its models and agents. */
@@ -111,7 +112,7 @@ class EvalRun implements QuarkusApplication {
     return Replays.of(
             sources.recordings(),
             strategies,
-            Budget.DEFAULT,
+            new ModelWindows(ConfigProvider.getConfig()).budgetFor(List.of()),
             file -> tell("Replaying " + file.path()))
         .await()
         .indefinitely();

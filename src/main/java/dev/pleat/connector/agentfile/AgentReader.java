@@ -8,10 +8,12 @@ import dev.pleat.tool.Agent;
 import dev.pleat.tool.Agents;
 import dev.pleat.tool.Briefing;
 import dev.pleat.tool.Budget;
+import dev.pleat.tool.Phase;
 import dev.pleat.tool.Policy;
 import dev.pleat.tool.Resources;
 import dev.pleat.tool.Toolbox;
 import io.smallrye.mutiny.Uni;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -19,8 +21,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jboss.logging.Logger;
 
@@ -32,7 +36,22 @@ public final class AgentReader {
   private final List<Toolbox> toolboxes;
   private final Connections connections;
 
+  private final Function<List<String>, Budget> defaultBudget;
+
   public AgentReader(List<Toolbox> toolboxes, Connections connections) {
+    this(toolboxes, connections, models -> Budget.DEFAULT);
+  }
+
+  /**
+   * A reader whose default budget depends on the models.
+   *
+   * @param defaultBudget for an agent that may call these models; none means the default model
+   */
+  public AgentReader(
+      List<Toolbox> toolboxes,
+      Connections connections,
+      Function<List<String>, Budget> defaultBudget) {
+    this.defaultBudget = defaultBudget;
     this.toolboxes = toolboxes;
     this.connections = connections;
   }
@@ -92,7 +111,7 @@ public final class AgentReader {
         phases.extras(),
         briefings(root),
         resources(catalog),
-        policy(root),
+        policy(root, usualBudget(root, phases.all())),
         root.texts("model"));
   }
 
@@ -134,27 +153,34 @@ public final class AgentReader {
             .chain(found -> found.isPresent() ? Uni.createFrom().item(found) : second.find(id));
   }
 
-  private static Policy policy(FileEntry root) {
+  /** The smallest of the phases' default budgets. */
+  private Budget usualBudget(FileEntry root, List<Phase> phases) {
+    return phases.stream()
+        .map(
+            phase ->
+                defaultBudget.apply(
+                    phase.models().isEmpty() ? root.texts("model") : phase.models()))
+        .min(Comparator.comparingInt(Budget::total))
+        .orElseThrow();
+  }
+
+  private static Policy policy(FileEntry root, Budget usual) {
     return new Policy(
-        root.find("budget").map(entry -> budget(entry.value())).orElse(Budget.DEFAULT),
+        root.find("budget").map(entry -> budget(entry.value(), usual)).orElse(usual),
         root.text("history")
             .map(name -> Policy.History.valueOf(name.toUpperCase(Locale.ROOT)))
             .orElse(Policy.DEFAULT.history()),
         root.value().path("max_steps").asInt(Policy.DEFAULT.maxSteps()));
   }
 
-  private static Budget budget(JsonNode given) {
-    Budget usual = Budget.DEFAULT;
+  private static Budget budget(JsonNode given, Budget usual) {
     if (given.isNumber()) {
-      return usual.scaledTo(given.asInt());
+      return Budget.DEFAULT.scaledTo(given.asInt());
     }
-    return new Budget(
-        given.path("system").asInt(usual.system()),
-        given.path("tools").asInt(usual.tools()),
-        given.path("memory").asInt(usual.memory()),
-        given.path("conversation").asInt(usual.conversation()),
-        given.path("tool_results").asInt(usual.toolResults()),
-        given.path("documents").asInt(usual.documents()),
-        given.path("reply").asInt(usual.reply()));
+    Map<Budget.Region, Integer> caps =
+        Stream.of(Budget.Region.values())
+            .filter(region -> given.has(region.key()))
+            .collect(Collectors.toMap(region -> region, region -> given.get(region.key()).asInt()));
+    return usual.fixing(caps, given.path("reply").asInt(usual.reply()));
   }
 }

@@ -72,7 +72,8 @@ final class StandIn implements Model {
   private Reply next(Prompt prompt) {
     int turn = turnOf(prompt);
     Set<String> offered = prompt.tools().stream().map(ToolSpec::name).collect(toSet());
-    List<List<Scenario.Call>> steps = steps(scenario.turns().get(turn), offered.contains("recall"));
+    List<List<Scenario.Call>> steps =
+        steps(scenario.turns().get(turn), offered.contains("pin_constraint"));
     Optional<Matcher> last = lastCall(prompt, turn);
     Optional<Move> tried =
         last.map(id -> Move.valueOf(id.group(3))).filter(move -> move != Move.CALL);

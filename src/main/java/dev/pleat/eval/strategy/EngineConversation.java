@@ -6,9 +6,7 @@ import com.networknt.schema.JsonSchemaException;
 import dev.pleat.agent.Engine;
 import dev.pleat.agent.loop.Limits;
 import dev.pleat.agent.loop.PricedModel;
-import dev.pleat.context.Digest;
 import dev.pleat.context.Replies;
-import dev.pleat.context.Tokens;
 import dev.pleat.json.Json;
 import dev.pleat.model.Chunk;
 import dev.pleat.model.Model;
@@ -136,9 +134,7 @@ final class EngineConversation implements Conversation {
   private ToolRun toolRun(Event.ToolFinished done) {
     Result result = done.result();
     LoggedToolCall call = requireNonNull(asked.remove(result.handle()));
-    boolean cut =
-        Digest.of(result.view().text()) != done.digest()
-            && Tokens.count(result.view().text()) < done.wholeTokens();
+    boolean cut = result.cut();
     return new ToolRun(
         done.tool(),
         Replies.arguments(call.arguments()).orElse(Json.object()),

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pleat.json.Json;
+import dev.pleat.json.Tables;
 import dev.pleat.model.Message;
 import dev.pleat.model.Prompt;
 import dev.pleat.model.ToolCall;
@@ -38,7 +39,9 @@ final class PromptView {
     this.request = new Request(messages.get(start).text(), List.copyOf(answers));
     this.answering = !answers.isEmpty();
     Map<String, PlannedCall> calls = new HashMap<>();
-    for (Message message : messages.subList(start, messages.size())) {
+    Map<String, String> written = new HashMap<>();
+    for (int index = 0; index < messages.size(); index++) {
+      Message message = messages.get(index);
       if (message instanceof Message.Assistant reply) {
         for (ToolCall call : reply.calls()) {
           calls.put(
@@ -46,7 +49,16 @@ final class PromptView {
               new PlannedCall(call.name(), Json.read(call.arguments(), ObjectNode.class)));
         }
       } else if (message instanceof Message.ToolResult result) {
-        results.put(requireNonNull(calls.get(result.callId())), result);
+        PlannedCall call = requireNonNull(calls.get(result.callId()));
+        String text =
+            result.text().startsWith("[Exactly the same")
+                ? written.getOrDefault(call.tool(), "")
+                : result.text();
+        written.put(call.tool(), text);
+        if (index > start) {
+          results.put(
+              call, new Message.ToolResult(result.callId(), result.tool(), text, result.failed()));
+        }
       }
     }
   }
@@ -147,7 +159,7 @@ final class PromptView {
 
   /** A call's result, or an empty object if it is not JSON. */
   JsonNode json(PlannedCall call) {
-    return Json.parse(text(call)).orElseGet(Json::object);
+    return Json.parse(text(call)).map(Tables::unpack).orElseGet(Json::object);
   }
 
   /** A handoff that succeeded leaves no trace, so one that shows was refused. */

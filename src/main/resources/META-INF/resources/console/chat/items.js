@@ -120,13 +120,14 @@ function cost({ failed, tokens, wholeTokens }) {
  * @param {Place} place
  */
 function compactionCard(item, { touch }) {
-  const { method, items, tokensBefore, tokensAfter, summary } = item.compaction;
+  const { method, items, tokensBefore, tokensAfter, summary, failure } = item.compaction;
   return disclosure(item, {
     kind: "fold",
     summary: html`${icon("fold")}<b>${COMPACTIONS[method] ?? label(method)}</b>
       <span class="gist">${count(tokensBefore)} → ${count(tokensAfter)} tokens</span>`,
     body: () => html`
       <p>${counted(items, "item")} left the prompt. Nothing is lost: the agent can find and read it again.</p>
+      ${failure ? html`<p>No summary took their place. ${failure}</p>` : nothing}
       ${summary ? summaryView(summary) : nothing}
     `,
     onToggle: touch,
