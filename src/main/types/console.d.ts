@@ -33,9 +33,12 @@ declare namespace Chat {
     version: number;
   }
 
-  type Item = Text | Tool | Fold | Compaction | Approval | { kind: "stopped" } | { kind: "failure"; message: string };
+  type Item =
+    Text | Reasoning | Tool | Fold | Compaction | Approval | { kind: "stopped" } | { kind: "failure"; message: string };
   type Status = "ok" | "failed" | "rejected" | "not_run" | "unknown";
   type Text = { kind: "text"; id: string; text: string };
+  type Reasoning = { kind: "reasoning"; id: string; text: string; open?: boolean };
+  type Retry = { cause: string; attempt: number; delay: number; model: string };
   type Fold = { kind: "fold"; fold: Api.Fold; open?: boolean };
   type Compaction = { kind: "compaction"; compaction: Api.Compaction; open?: boolean };
   type Approval = { kind: "approval"; questions: Question[]; answered: boolean };

@@ -115,6 +115,25 @@ test("stop closes the model's stream, keeps its text, and lets a queued message 
   assert.deepEqual(await answers(page), ["Well, to begin with", "No."]);
 });
 
+test("reasoning and arguments show as they stream, and a wait for a retry says why", async (t) => {
+  const page = await newTab(t, browser, { server, key });
+  await startChat(page, "Helper", "Think");
+  const doomed = (await model.next()).think("Let me weigh it").beginCall("echo", '{"word":"half');
+  await sees(page, "word: half");
+  await page.reload();
+  await sees(page, "Let me weigh it");
+  await sees(page, "word: half");
+  doomed.cut();
+  (await model.next()).refuse(429, "Please try again in 1.5s.");
+
+  await sees(page.locator(".working"), "Trying again after 2 seconds (attempt 3).");
+  await sees(page.locator(".working"), "429: Please try again");
+  assert.equal(await page.getByText(/weigh it|word: half/).count(), 0);
+  (await model.next()).think("Weighed").end("Done.");
+  await finished(page);
+  await sees(page, "Weighed");
+});
+
 test("a failed attempt's text is withdrawn, and a failed turn says why", async (t) => {
   const page = await newTab(t, browser, { server, key });
   await startChat(page, "Helper", "Try");

@@ -49,6 +49,17 @@ class Reply {
     return this;
   }
 
+  think(reasoning_content) {
+    this.#chunk({ reasoning_content });
+    return this;
+  }
+
+  /** Begins a call, and leaves its arguments unfinished. */
+  beginCall(name, start) {
+    this.#chunk({ tool_calls: [{ index: 0, id: "call_begun", function: { name, arguments: start } }] });
+    return this;
+  }
+
   end(content = "") {
     this.write(content).#finish("stop");
   }

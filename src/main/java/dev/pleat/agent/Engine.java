@@ -7,6 +7,7 @@ import dev.pleat.agent.live.Broadcast;
 import dev.pleat.agent.loop.Inputs;
 import dev.pleat.agent.loop.Limits;
 import dev.pleat.agent.loop.Loop;
+import dev.pleat.agent.loop.NamedModel;
 import dev.pleat.agent.loop.PreparedAgent;
 import dev.pleat.agent.loop.PricedModel;
 import dev.pleat.agent.loop.Services;
@@ -29,6 +30,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
 
 /** Runs agents on threads. Whoever calls this has already checked that the thread is the user's. */
 public final class Engine {
@@ -45,20 +47,29 @@ public final class Engine {
   private final LeaseScheduler scheduler;
   private final List<Cancellable> background = new CopyOnWriteArrayList<>();
 
+  /** An engine that runs every agent on one model, whichever its file names. */
+  public Engine(
+      ThreadStore store, Agents agents, PricedModel work, PricedModel summary, Limits limits) {
+    this(store, agents, name -> Optional.of(new NamedModel(work, summary)), limits);
+  }
+
   /**
    * Prepares every agent, and later each one that replaces it.
    *
-   * @throws IllegalArgumentException if one does not fit its budget
+   * @throws IllegalArgumentException if one does not fit its budget, or names an unknown model
    */
   public Engine(
-      ThreadStore store, Agents agents, PricedModel work, PricedModel summary, Limits limits) {
+      ThreadStore store,
+      Agents agents,
+      Function<String, Optional<NamedModel>> models,
+      Limits limits) {
     this.log = new ThreadLog(store);
     this.agents = agents;
     this.limits = limits;
-    Services services = new Services(log, work, summary, limits);
     Map<String, Loop> loops = new ConcurrentHashMap<>();
     agents.follow(
         agent -> {
+          Services services = Services.of(agent, log, models, limits);
           PreparedAgent prepared = PreparedAgent.of(ToolNotes.addedTo(agent), services);
           loops.put(agent.id(), new Loop(prepared, services));
         });

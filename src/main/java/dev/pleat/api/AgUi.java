@@ -32,6 +32,45 @@ final class AgUi {
     return event("TEXT_MESSAGE_END").put("messageId", messageId);
   }
 
+  static String reasoningId(String messageId) {
+    return messageId + "-reasoning";
+  }
+
+  /** The two frames that open a reply's reasoning, and then the two that close it. */
+  static List<ObjectNode> reasoningBrackets(String messageId) {
+    String id = reasoningId(messageId);
+    return List.of(
+        event("REASONING_START").put("messageId", id),
+        event("REASONING_MESSAGE_START").put("messageId", id).put("role", "reasoning"),
+        event("REASONING_MESSAGE_END").put("messageId", id),
+        event("REASONING_END").put("messageId", id));
+  }
+
+  static ObjectNode reasoning(String messageId, String delta) {
+    return event("REASONING_MESSAGE_CONTENT")
+        .put("messageId", reasoningId(messageId))
+        .put("delta", delta);
+  }
+
+  static ObjectNode callStart(String handle, String tool, String messageId) {
+    return event("TOOL_CALL_START")
+        .put("toolCallId", handle)
+        .put("toolCallName", tool)
+        .put("parentMessageId", messageId);
+  }
+
+  static ObjectNode callArguments(String handle, String delta) {
+    return event("TOOL_CALL_ARGS").put("toolCallId", handle).put("delta", delta);
+  }
+
+  static ObjectNode callEnd(String handle) {
+    return event("TOOL_CALL_END").put("toolCallId", handle);
+  }
+
+  static ObjectNode messagesSnapshot(JsonNode messages) {
+    return event("MESSAGES_SNAPSHOT").set("messages", messages);
+  }
+
   static ObjectNode step(String type, String phase) {
     return event(type).put("stepName", phase);
   }

@@ -3,7 +3,7 @@ package dev.pleat.api;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pleat.agent.Engine;
 import dev.pleat.agent.live.Broadcast;
-import dev.pleat.agent.live.LiveText;
+import dev.pleat.agent.live.LiveReply;
 import dev.pleat.thread.Entry;
 import dev.pleat.thread.ThreadInfo;
 import dev.pleat.thread.ThreadLog;
@@ -147,15 +147,10 @@ final class Feed implements Broadcast.Watcher {
       return () -> play(entries, 0);
     }
     if (playback.inReply()) {
-      LiveText live =
-          engine
-              .broadcast()
-              .live(threadId)
-              .filter(text -> text.position() == playback.position())
-              .orElse(null);
-      String unsent = live == null ? "" : live.from(playback.offset());
+      LiveReply live = engine.broadcast().live(threadId, playback.position()).orElse(null);
+      List<ObjectNode> unsent = live == null ? List.of() : playback.upTo(live);
       if (!unsent.isEmpty()) {
-        return () -> send(playback.more(unsent));
+        return () -> send(unsent);
       }
       if (live == null && bufferStale) {
         bufferStale = false;
@@ -164,7 +159,7 @@ final class Feed implements Broadcast.Watcher {
                 .log()
                 .store()
                 .buffered(threadId, playback.position())
-                .chain(text -> send(playback.textUpTo(text)));
+                .chain(text -> send(playback.upTo(LiveReply.decode(text))));
       }
     }
     if (!caughtUp) {

@@ -76,19 +76,25 @@ final class Frames {
           new ArrayList<>(
               reply.text().isEmpty() ? List.of() : List.of(AgUi.textEnd(reply.messageId())));
       for (LoggedToolCall call : reply.calls()) {
-        frames.add(
-            ofCall("TOOL_CALL_START", call.handle())
-                .put("toolCallName", call.tool())
-                .put("parentMessageId", reply.messageId()));
-        frames.add(ofCall("TOOL_CALL_ARGS", call.handle()).put("delta", call.arguments()));
-        frames.add(ofCall("TOOL_CALL_END", call.handle()));
+        frames.add(AgUi.callStart(call.handle(), call.tool(), reply.messageId()));
+        frames.add(AgUi.callArguments(call.handle(), call.arguments()));
+        frames.add(AgUi.callEnd(call.handle()));
       }
       return frames;
+    }
+    if (event instanceof Event.CallFailed failed && failed.retry() != null) {
+      Event.Retry retry = failed.retry();
+      ObjectNode value =
+          Json.object().put("cause", failed.reason()).put("attempt", retry.attempt());
+      return List.of(
+          AgUi.custom(
+              "pleat.retry", value.put("delay", retry.delayMillis()).put("model", retry.model())));
     }
     if (event instanceof Event.ToolFinished done) {
       Result result = done.result();
       ObjectNode frame =
-          ofCall("TOOL_CALL_RESULT", result.handle())
+          AgUi.event("TOOL_CALL_RESULT")
+              .put("toolCallId", result.handle())
               .put("messageId", AgUi.resultId(result))
               .put("role", "tool");
       frame.put("content", requireNonNullElse(done.plain(), result.view().text()));
@@ -165,9 +171,15 @@ final class Frames {
           ended.ending() == Event.Ending.ANSWERED
               ? AgUi.event("SUBAGENT_FINISHED")
               : failure("SUBAGENT_ERROR", ended));
-    } else if (event instanceof Event.Replied reply && !reply.text().isEmpty()) {
-      frames.addAll(
-          List.of(AgUi.textStart(reply.messageId()), AgUi.text(reply.messageId(), reply.text())));
+    } else if (event instanceof Event.Replied reply) {
+      if (reply.reasoning() != null) {
+        frames.addAll(AgUi.reasoningBrackets(reply.messageId()));
+        frames.add(2, AgUi.reasoning(reply.messageId(), reply.reasoning()));
+      }
+      if (!reply.text().isEmpty()) {
+        frames.add(AgUi.textStart(reply.messageId()));
+        frames.add(AgUi.text(reply.messageId(), reply.text()));
+      }
     }
     frames.addAll(work(event, phase));
     frames.forEach(frame -> frame.put("subagentRunId", delegated.handle()));
@@ -202,9 +214,5 @@ final class Frames {
 
   private static ObjectNode ofRun(String type, ObjectNode run) {
     return AgUi.event(type).setAll(run);
-  }
-
-  private static ObjectNode ofCall(String type, String handle) {
-    return AgUi.event(type).put("toolCallId", handle);
   }
 }

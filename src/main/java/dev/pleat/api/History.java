@@ -32,6 +32,10 @@ final class History {
     if (entry.event() instanceof Event.TurnStarted started) {
       message = AgUi.userMessage(started);
     } else if (event instanceof Event.Replied reply) {
+      if (reply.reasoning() != null) {
+        ObjectNode reasoning = Json.object().put("id", AgUi.reasoningId(reply.messageId()));
+        add(messages, reasoning.put("role", "reasoning").put("content", reply.reasoning()), entry);
+      }
       message = assistant(reply.messageId(), reply.text());
       for (LoggedToolCall call : reply.calls()) {
         ObjectNode toolCall =
@@ -54,6 +58,10 @@ final class History {
     } else {
       return;
     }
+    add(messages, message, entry);
+  }
+
+  private static void add(ArrayNode messages, ObjectNode message, Entry entry) {
     if (entry.event() instanceof Event.Delegated delegated) {
       message.put("subagentRunId", delegated.handle());
     }

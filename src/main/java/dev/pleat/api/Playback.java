@@ -1,7 +1,10 @@
 package dev.pleat.api;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pleat.agent.live.LiveReply;
 import dev.pleat.thread.Entry;
 import dev.pleat.thread.Event;
 import java.util.ArrayList;
@@ -9,26 +12,22 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One client's place in a thread. It takes log entries in order, and streamed reply text, and
- * returns the frames that the client has not yet received.
+ * One client's place in a thread. It takes log entries in order, and the reply that is streaming,
+ * and returns the frames that the client has not yet received.
  *
- * <p>A reply's text belongs to the entry that starts its attempt, after that entry's one frame. The
- * next entry always ends the attempt and holds the whole text, so what the client missed comes from
- * there.
+ * <p>What streams belongs to the entry that starts its attempt, after that entry's one frame. The
+ * next entry always ends the attempt and holds the whole reply, so what the client missed comes
+ * from there.
  */
 final class Playback {
-  /**
-   * The frame count of a cursor inside a reply: the entry's own frame, and the start of the
-   * message.
-   */
-  private static final int IN_TEXT = 2;
+  // A failed attempt's frames have fixed numbers, because not every client gets each of them.
+  private static final int TEXT_END = 1;
+  private static final int SNAPSHOT = 2;
 
   private final String threadId;
   private @Nullable Cursor resume;
   private long position;
-  private @Nullable Entry attempt;
-  private boolean started;
-  private int offset;
+  private @Nullable ReplyFrames reply;
 
   /** Starts at the entry after this position. */
   Playback(String threadId, long position) {
@@ -57,74 +56,99 @@ final class Playback {
 
   /** Whether the last entry began a reply. */
   boolean inReply() {
-    return attempt != null;
+    return reply != null;
   }
 
-  /** How many chars of that reply the client has received. */
-  int offset() {
-    return offset;
-  }
-
-  /**
-   * Whether this entry withdraws text that the client has received. If so, the client needs a fresh
-   * snapshot of the thread's messages.
-   */
+  /** Whether this entry takes back something that the client has, and so needs the messages. */
   boolean withdraws(Entry entry) {
-    return entry.event() instanceof Event.CallFailed failed
-        && failed.withdrawn()
-        && (started || resume != null);
+    if (entry.event() instanceof Event.CallFailed failed && failed.withdrawn()) {
+      return reply != null ? reply.begun() : resume != null && resume.frames() < SNAPSHOT;
+    }
+    String streamed = reply == null ? "" : reply.call();
+    return !streamed.isEmpty()
+        && callsOf(entry.event()).stream().noneMatch(call -> call.handle().equals(streamed));
   }
 
   /**
    * The frames of the next entry.
    *
-   * @param messages the thread's messages, if the entry {@link #withdraws} text
+   * @param messages the thread's messages, if the entry {@link #withdraws} something
    */
   List<ObjectNode> take(Entry entry, @Nullable ArrayNode messages) {
-    List<ObjectNode> frames = new ArrayList<>();
+    Event event = entry.event();
     List<ObjectNode> own = Frames.of(threadId, entry);
-    if (entry.event() instanceof Event.Replied reply) {
-      frames.addAll(textUpTo(reply.text()));
-    } else if (entry.event() instanceof Event.CallFailed failed) {
-      if (messages != null) {
-        own =
-            List.of(
-                AgUi.textEnd(failed.messageId()),
-                AgUi.event("MESSAGES_SNAPSHOT").set("messages", messages));
-      } else if (!failed.withdrawn() && !failed.partial().isEmpty()) {
-        frames.addAll(textUpTo(failed.partial()));
-        own = List.of(AgUi.textEnd(failed.messageId()));
+    List<ObjectNode> frames = new ArrayList<>();
+    int had = resume == null ? 0 : resume.frames();
+    int numberedFrom = 0;
+    if (event instanceof Event.Replied replied && reply != null) {
+      // A client that had no call while it streamed gets them all as the entry's own frames.
+      boolean streamedCalls = !reply.call().isEmpty();
+      String reasoning = requireNonNullElse(replied.reasoning(), "");
+      frames.addAll(
+          finish(
+              reply,
+              reasoning,
+              replied.text(),
+              streamedCalls ? callsOf(event) : List.of(),
+              messages));
+      if (streamedCalls) {
+        had = own.size();
+        if (reply.textStarted()) {
+          frames.add(Cursor.in(entry, had).mark(AgUi.textEnd(replied.messageId())));
+        }
+      }
+    } else if (event instanceof Event.CallFailed failed) {
+      numberedFrom = SNAPSHOT;
+      if (reply != null) {
+        frames.addAll(
+            failed.withdrawn()
+                ? reply.close()
+                : finish(reply, "", failed.partial(), List.of(), messages));
+        if (reply.textStarted()) {
+          frames.add(Cursor.in(entry, TEXT_END).mark(AgUi.textEnd(failed.messageId())));
+        }
+      }
+      if (failed.withdrawn() && messages != null) {
+        frames.add(Cursor.in(entry, SNAPSHOT).mark(AgUi.messagesSnapshot(messages)));
       }
     }
-    int had = resume == null ? 0 : resume.frames();
-    for (int i = had; i < own.size(); i++) {
-      frames.add(Cursor.in(entry, i + 1, 0).mark(own.get(i)));
+    for (int i = Math.max(0, had - numberedFrom); i < own.size(); i++) {
+      frames.add(Cursor.in(entry, numberedFrom + i + 1).mark(own.get(i)));
     }
-    attempt = entry.event() instanceof Event.CallStarted ? entry : null;
-    started = attempt != null && had == IN_TEXT;
-    offset = resume == null ? 0 : resume.offset();
+    reply =
+        event instanceof Event.CallStarted
+            ? new ReplyFrames(entry, requireNonNullElse(resume, Cursor.in(entry, 1)))
+            : null;
     position = entry.position();
     resume = null;
     return frames;
   }
 
-  /** The frames for what is new in the reply's text so far. */
-  List<ObjectNode> textUpTo(String soFar) {
-    return more(soFar.substring(Math.min(offset, soFar.length())));
+  /** The frames for what is new in the reply so far. */
+  List<ObjectNode> upTo(LiveReply soFar) {
+    return reply == null ? List.of() : reply.upTo(soFar);
   }
 
-  /** The frames for the text that follows the client's offset. */
-  List<ObjectNode> more(String text) {
-    if (attempt == null || text.isEmpty()) {
-      return List.of();
+  /** Brings the client up to the reply as it was logged, all but the end of its text. */
+  private static List<ObjectNode> finish(
+      ReplyFrames reply,
+      String reasoning,
+      String text,
+      List<LiveReply.Call> calls,
+      @Nullable ArrayNode messages) {
+    List<ObjectNode> frames = new ArrayList<>(reply.upTo(LiveReply.of(reasoning, text, calls)));
+    frames.addAll(reply.close());
+    if (messages != null) {
+      frames.add(reply.withdrawCalls(AgUi.messagesSnapshot(messages), calls));
     }
-    String messageId = ((Event.CallStarted) attempt.event()).messageId();
-    offset += text.length();
-    ObjectNode content = Cursor.in(attempt, IN_TEXT, offset).mark(AgUi.text(messageId, text));
-    if (started) {
-      return List.of(content);
-    }
-    started = true;
-    return List.of(Cursor.in(attempt, IN_TEXT, 0).mark(AgUi.textStart(messageId)), content);
+    return frames;
+  }
+
+  private static List<LiveReply.Call> callsOf(Event event) {
+    return event instanceof Event.Replied replied
+        ? replied.calls().stream()
+            .map(call -> new LiveReply.Call(call.handle(), call.tool(), call.arguments()))
+            .toList()
+        : List.of();
   }
 }

@@ -6,9 +6,12 @@ import dev.pleat.json.Json;
 import dev.pleat.thread.Input;
 import dev.pleat.thread.Memory;
 import dev.pleat.thread.ThreadInfo;
+import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
+import io.smallrye.mutiny.subscription.Cancellable;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpServerResponse;
+import java.time.Duration;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -18,6 +21,9 @@ import java.util.concurrent.CompletableFuture;
  * its end, and nothing else.
  */
 final class RunStream implements Feed.Client {
+  /** Proxies close a response that is idle for 30 or 60 seconds, and a model can think longer. */
+  private static final Duration HEARTBEAT = Duration.ofSeconds(10);
+
   private final HttpServerResponse response;
   private final Wanted wanted;
   private final CompletableFuture<Boolean> over = new CompletableFuture<>();
@@ -47,7 +53,25 @@ final class RunStream implements Feed.Client {
     response.setChunked(true).putHeader("Content-Type", "text/event-stream");
     response.putHeader("Cache-Control", "no-cache").putHeader("X-Accel-Buffering", "no");
     feed.start();
-    return Uni.createFrom().completionStage(stream.over).eventually(feed::close).replaceWithVoid();
+    Cancellable heartbeat =
+        Multi.createFrom()
+            .ticks()
+            .startingAfter(HEARTBEAT)
+            .every(HEARTBEAT)
+            .subscribe()
+            .with(tick -> stream.beat());
+    return Uni.createFrom()
+        .completionStage(stream.over)
+        .eventually(feed::close)
+        .eventually(heartbeat::cancel)
+        .replaceWithVoid();
+  }
+
+  /** Writes a comment, which every client of server-sent events ignores. */
+  private synchronized void beat() {
+    if (!response.ended()) {
+      response.write(": keep-alive\n\n").onFailure(gone -> over.complete(true));
+    }
   }
 
   @Override

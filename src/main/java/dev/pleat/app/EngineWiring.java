@@ -1,8 +1,6 @@
 package dev.pleat.app;
 
 import dev.pleat.agent.Engine;
-import dev.pleat.agent.loop.Limits;
-import dev.pleat.agent.loop.PricedModel;
 import dev.pleat.api.ServerInfo;
 import dev.pleat.pack.Packs;
 import dev.pleat.thread.ThreadStore;
@@ -36,21 +34,10 @@ class EngineWiring {
   }
 
   @Singleton
-  Engine engine(ThreadStore store, Agents agents, Models models, LimitSettings settings) {
-    Limits limits =
-        new Limits(
-            settings.modelTimeout(),
-            settings.modelAttempts(),
-            settings.retryDelay(),
-            settings.lease(),
-            settings.runs(),
-            settings.runsPerUser(),
-            settings.queued(),
-            settings.turnTokens());
-    PricedModel work = new PricedModel(models.work(), models.workPrices());
+  Engine engine(ThreadStore store, Agents agents, ModelsByName models, LimitSettings settings) {
     try {
       return new Engine(
-          store, agents, work, new PricedModel(models.summary(), models.summaryPrices()), limits);
+          store, agents, name -> models.find(name).map(Models::priced), settings.toLimits());
     } catch (IllegalArgumentException misfit) {
       throw new StartupProblem(String.valueOf(misfit.getMessage()));
     }

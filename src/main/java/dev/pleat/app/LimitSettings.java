@@ -1,8 +1,10 @@
 package dev.pleat.app;
 
+import dev.pleat.agent.loop.Limits;
 import io.smallrye.config.ConfigMapping;
 import io.smallrye.config.WithDefault;
 import java.time.Duration;
+import java.util.Optional;
 
 /** The engine's limits. {@link Limits} says what each means. */
 @ConfigMapping(prefix = "pleat.limits")
@@ -10,8 +12,11 @@ public interface LimitSettings {
   @WithDefault("5m")
   Duration modelTimeout();
 
-  @WithDefault("4")
-  int modelAttempts();
+  Optional<Integer> modelAttempts();
+
+  Optional<Duration> modelPatience();
+
+  Optional<Duration> modelSilence();
 
   @WithDefault("500ms")
   Duration retryDelay();
@@ -34,4 +39,19 @@ public interface LimitSettings {
   /** How long a stopping server waits for the steps in progress. */
   @WithDefault("20s")
   Duration drain();
+
+  /** An operator who limits the attempts and sets no patience gets no more attempts than that. */
+  default Limits toLimits() {
+    return new Limits(
+        modelTimeout(),
+        modelAttempts().orElse(4),
+        retryDelay(),
+        lease(),
+        runs(),
+        runsPerUser(),
+        queued(),
+        turnTokens(),
+        modelPatience().orElse(modelAttempts().isPresent() ? Duration.ZERO : Duration.ofMinutes(2)),
+        modelSilence().orElse(Duration.ofMinutes(1)));
+  }
 }

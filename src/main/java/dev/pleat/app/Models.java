@@ -1,5 +1,7 @@
 package dev.pleat.app;
 
+import dev.pleat.agent.loop.NamedModel;
+import dev.pleat.agent.loop.PricedModel;
 import dev.pleat.model.Model;
 import dev.pleat.model.Prices;
 
@@ -11,4 +13,10 @@ import dev.pleat.model.Prices;
  *     NoModel}
  */
 public record Models(
-    Model work, Model summary, boolean playbook, Prices workPrices, Prices summaryPrices) {}
+    Model work, Model summary, boolean playbook, Prices workPrices, Prices summaryPrices) {
+
+  NamedModel priced() {
+    return new NamedModel(
+        new PricedModel(work, workPrices), new PricedModel(summary, summaryPrices));
+  }
+}

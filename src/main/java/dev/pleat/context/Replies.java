@@ -42,10 +42,11 @@ public final class Replies {
   /**
    * Logs the reply to the attempt in progress.
    *
+   * @param reasoning what the user can read of its reasoning
    * @param prefix goes before every handle, to keep a sub-agent's apart from its parent's
    */
   public static Logged log(
-      Reply reply, Spend spend, ThreadState state, String prefix, Shares shares) {
+      Reply reply, String reasoning, Spend spend, ThreadState state, String prefix, Shares shares) {
     String handle = prefix + "a" + state.counts().calls();
     List<LoggedToolCall> calls = calls(reply, state, prefix, shares.batch());
     List<ToolCall> wellFormed = wellFormed(reply.calls(), calls, state);
@@ -66,7 +67,8 @@ public final class Replies {
             shown,
             Tokens.of(shown) + reasoningTokens(reply, full),
             spend,
-            lost);
+            lost,
+            reasoning.isEmpty() ? null : reasoning);
     return new Logged(event, handle, lost ? Optional.of(whole(reply)) : Optional.empty());
   }
 

@@ -48,7 +48,13 @@ public sealed interface Event {
    * @param wholeTokens what the whole text would cost
    */
   record TurnStarted(
-      String messageId, String text, String handle, PromptText shown, int wholeTokens, String phase)
+      String messageId,
+      String text,
+      String handle,
+      PromptText shown,
+      int wholeTokens,
+      String phase,
+      @Nullable Sender sender)
       implements Event {}
 
   /** The instructions or tools changed. */
@@ -77,6 +83,7 @@ public sealed interface Event {
    *
    * @param shown the reply as later prompts carry it, with one call for each of {@code calls}
    * @param partial whether {@code shown} leaves out some of the text or arguments
+   * @param reasoning what the user can read of its reasoning
    */
   record Replied(
       String messageId,
@@ -85,7 +92,8 @@ public sealed interface Event {
       Message.Assistant shown,
       int tokens,
       Spend spend,
-      boolean partial)
+      boolean partial,
+      @Nullable String reasoning)
       implements Event {}
 
   /** A summary call replied. Nothing of it is used until it has been checked. */
@@ -96,10 +104,35 @@ public sealed interface Event {
    *
    * @param withdrawn whether the user's screen should lose that text too
    * @param overflow whether the provider found the prompt too large
+   * @param spend present if the model finished, and so was paid, but gave nothing usable
+   * @param retry the attempt that follows, unless the prompt is shrunk first or the turn ends
    */
   record CallFailed(
-      String messageId, String partial, String reason, boolean withdrawn, boolean overflow)
-      implements Event {}
+      String messageId,
+      String partial,
+      String reason,
+      boolean withdrawn,
+      boolean overflow,
+      @Nullable Spend spend,
+      @Nullable Retry retry)
+      implements Event {
+
+    public CallFailed(
+        String messageId, String partial, String reason, boolean withdrawn, boolean overflow) {
+      this(messageId, partial, reason, withdrawn, overflow, null, null);
+    }
+  }
+
+  /**
+   * The plan for another attempt at a reply. Models go by their names in the settings.
+   *
+   * @param attempt its number, from 2
+   * @param delayMillis the wait before it
+   * @param failed the model of the attempt before
+   * @param restMillis how long that model must be left alone; absent if it was given up
+   */
+  record Retry(
+      int attempt, String model, long delayMillis, String failed, @Nullable Long restMillis) {}
 
   /** These calls are about to run. */
   record ToolsStarted(List<String> handles) implements Event {}

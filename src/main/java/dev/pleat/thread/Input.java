@@ -1,5 +1,7 @@
 package dev.pleat.thread;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import java.util.List;
@@ -19,7 +21,16 @@ public sealed interface Input {
   String id();
 
   /** A message, which starts a turn once the one before it has ended. */
-  record Say(String id, String text, boolean pin) implements Input {}
+  record Say(String id, String text, boolean pin, Sender sender) implements Input {
+    /** A message that was queued in format 1 has no sender. */
+    public Say {
+      sender = requireNonNullElse(sender, Sender.UNKNOWN);
+    }
+
+    public Say(String id, String text, boolean pin) {
+      this(id, text, pin, Sender.UNKNOWN);
+    }
+  }
 
   /** Answers to every open approval request. */
   record Resume(String id, List<Decision> decisions) implements Input {}

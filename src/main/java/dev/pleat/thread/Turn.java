@@ -1,5 +1,7 @@
 package dev.pleat.thread;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pleat.text.Excerpt;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +19,7 @@ public record Turn(
     int number,
     String messageId,
     String request,
+    Sender sender,
     @Nullable String run,
     @Nullable String attempt,
     List<String> gates,
@@ -29,6 +32,7 @@ public record Turn(
         number,
         started.messageId(),
         Excerpt.of(started.text(), 80),
+        requireNonNullElse(started.sender(), Sender.UNKNOWN),
         run,
         null,
         List.of(),
@@ -52,6 +56,7 @@ public record Turn(
         number,
         messageId,
         request,
+        sender,
         event instanceof Event.ApprovalAsked ? null : entry.run(),
         event instanceof Event.CallStarted started ? started.messageId() : null,
         event instanceof Event.ToolFinished done && done.gate() && !gates.contains(done.tool())

@@ -100,7 +100,7 @@ class ApprovalTest {
 
   @Test
   void aCallThatWaitsSurvivesAQueuedMessageAndAllTheCompactionThatFollows() {
-    IntStream.range(0, 4).forEach(n -> thread.say(Samples.words(n, 1_300)));
+    IntStream.range(0, 4).forEach(n -> thread.say(Samples.words(n, 7_500)));
     model.then(
         new Reply(Samples.words(9, 2_000), List.of(call("refund", "{'n':1}")), null, false, null));
     thread.say("Refund it.");

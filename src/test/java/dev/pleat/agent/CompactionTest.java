@@ -94,7 +94,7 @@ class CompactionTest {
         "{\"error\": \"Error\"}",
         "throw"
       })
-  void aSummariserThatFailsLeavesNothingInTheHistoryAndIsTriedOnlyOnce(String reply) {
+  void aSummariserThatFailsLeavesNothingInTheHistoryAndSaysWhy(String reply) {
     summariser.otherwiseStream(
         prompt ->
             reply.equals("throw")
@@ -107,13 +107,33 @@ class CompactionTest {
 
     assertThat(thread.events(Event.Compacted.class))
         .isNotEmpty()
-        .noneMatch(Event.Compacted::summarised)
-        .hasSameSizeAs(summariser.prompts());
+        .allMatch(compacted -> !compacted.summarised() && compacted.failure() != null);
+    int attempts = reply.equals("throw") || reply.isBlank() ? TestEngine.LIMITS.modelAttempts() : 1;
+    assertThat(summariser.prompts())
+        .hasSize(attempts * thread.events(Event.Compacted.class).size());
     assertThat(Prompts.text(model.last()))
         .contains(RULE, "recall finds them")
         .doesNotContain("Error", "Message 0.");
     assertThat(thread.events(Event.TurnEnded.class))
         .allMatch(ended -> ended.ending() == Event.Ending.ANSWERED);
+  }
+
+  @Test
+  void aSummaryCallIsRetriedLikeAnyOther() {
+    summariser.otherwiseStream(
+        prompt ->
+            summariser.prompts().size() == 1
+                ? Multi.createFrom().failure(new ModelFailure(ModelFailure.Kind.TEMPORARY, "Busy"))
+                : Script.streamed(summary("", RULE, "Go on")));
+    TestEngine thread = thread(Policy.History.COMPACT);
+    talk(thread, 12);
+
+    assertThat(thread.events(Event.CallFailed.class))
+        .singleElement()
+        .matches(failed -> failed.retry().attempt() == 2);
+    assertThat(thread.events(Event.Compacted.class))
+        .isNotEmpty()
+        .allMatch(Event.Compacted::summarised);
   }
 
   @Test

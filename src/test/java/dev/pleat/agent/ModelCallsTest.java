@@ -3,6 +3,7 @@ package dev.pleat.agent;
 import static dev.pleat.testing.Script.call;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pleat.agent.loop.Limits;
@@ -21,6 +22,7 @@ import dev.pleat.thread.Entry;
 import dev.pleat.thread.Event;
 import dev.pleat.thread.Input;
 import dev.pleat.thread.Ledger;
+import dev.pleat.thread.Spend;
 import dev.pleat.tool.Budget;
 import dev.pleat.tool.Outcome;
 import dev.pleat.tool.Policy;
@@ -100,6 +102,19 @@ class ModelCallsTest {
   }
 
   @Test
+  void aBusyProviderIsWaitedForBeyondTheAttemptsAndItsRefusalsUseNoTokens() {
+    IntStream.range(0, 6).forEach(n -> fail(ModelFailure.Kind.TEMPORARY, Duration.ZERO));
+    model.then(call("fetch", "{}")).thenStream(prompt -> Script.stalling("So"));
+    thread.post(new Input.Say("m", "Hello.", false));
+    await().until(() -> model.prompts().size() == 8);
+
+    List<Event.CallStarted> calls = thread.events(Event.CallStarted.class);
+    assertThat(thread.state().activeTurn().tally().tokens())
+        .isEqualTo(calls.get(6).tokens().total() + calls.get(7).tokens().total());
+    thread.send(new Input.Cancel("stop"));
+  }
+
+  @Test
   void anOverflowShrinksThePromptAndIsTriedOnceMore() {
     model.then(call("fetch", "{'n':1}")).then(call("fetch", "{'n':2}"));
     fail(ModelFailure.Kind.OVERFLOW, null);
@@ -123,7 +138,9 @@ class ModelCallsTest {
             10,
             10,
             10,
-            100_000);
+            100_000,
+            Duration.ofMinutes(2),
+            Duration.ofMinutes(1));
     model.otherwiseStream(prompt -> Multi.createFrom().nothing());
     TestEngine hasty = new TestEngine(Stores.embedded(), agent.build(), model, model, quick, "t");
     hasty.say("Hello.");
@@ -142,7 +159,9 @@ class ModelCallsTest {
             10,
             10,
             10,
-            4_000);
+            4_000,
+            Duration.ofMinutes(2),
+            Duration.ofMinutes(1));
     model.otherwise(
         prompt -> Script.calls(call("fetch", "{'n':" + prompt.messages().size() + "}")));
     TestEngine limited =
@@ -160,6 +179,18 @@ class ModelCallsTest {
     assertThat(thread.ending().code()).isEqualTo("reply_limit");
     thread.say("Go on.");
     Prompts.assertWellFormed(model.last());
+  }
+
+  @Test
+  void aReplyThatSpendsItsLimitOnReasoningStillRecordsItsUsage() {
+    Usage usage = new Usage(1_000, 0, 0, 8_000, 8_000);
+    model.then(new Reply("", List.of(), null, true, usage));
+    thread.say("Think.");
+
+    assertThat(thread.ending().code()).isEqualTo("reply_limit");
+    Spend spend = thread.events(Event.CallFailed.class).get(0).spend();
+    assertThat(spend.usage()).isEqualTo(usage);
+    assertThat(spend.cost()).isEqualByComparingTo("0.082");
   }
 
   @Test

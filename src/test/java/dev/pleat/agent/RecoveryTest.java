@@ -41,7 +41,9 @@ class RecoveryTest {
           10,
           10,
           10,
-          1_000_000);
+          1_000_000,
+          Duration.ofMinutes(2),
+          Duration.ofMinutes(1));
 
   private final String threadId = UUID.randomUUID().toString();
   private final Script model = new Script();

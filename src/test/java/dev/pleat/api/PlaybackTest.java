@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pleat.agent.live.LiveReply;
 import dev.pleat.json.Json;
 import dev.pleat.model.Chunk;
 import dev.pleat.model.Reply;
@@ -52,7 +53,7 @@ class PlaybackTest {
       String text = entry.event() instanceof Event.Replied reply ? reply.text() : "";
       text = entry.event() instanceof Event.CallFailed failed ? failed.partial() : text;
       for (int end = 3; live && end < text.length(); end += 3) {
-        frames.addAll(playback.textUpTo(Excerpt.prefix(text, end)));
+        frames.addAll(playback.upTo(LiveReply.decode(Excerpt.prefix(text, end))));
       }
       assertThat(playback.canTake(entry)).isTrue();
       frames.addAll(playback.take(entry, playback.withdraws(entry) ? Json.array() : null));

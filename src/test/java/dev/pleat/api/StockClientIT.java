@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pleat.json.Json;
 import dev.pleat.model.Chunk;
 import dev.pleat.model.ModelFailure;
@@ -35,7 +36,7 @@ class StockClientIT {
         new Reply(
             "Reading it. ",
             List.of(call("table", "{'seed':1}"), call("delegate", "{'task':'Count'}")),
-            null,
+            TextNode.valueOf("The table first."),
             false,
             null));
     model.then(call("query_result", "{'result':'r0'}")).then("I counted.");
@@ -82,7 +83,8 @@ class StockClientIT {
     assertThat(result.path("outcomes"))
         .extracting(JsonNode::asText)
         .containsExactly("interrupt", "success");
-    assertThat(result.path("messages").toString()).contains("It is refunded.", "I counted.");
+    assertThat(result.path("messages").toString())
+        .contains("It is refunded.", "I counted.", "The table first.");
     assertThat(result.at("/state/phase").asText()).isEqualTo("act");
     assertThat(result.at("/state/constraints/0/quote").asText()).isEqualTo("Refund it.");
   }
@@ -101,7 +103,13 @@ class StockClientIT {
         prompt ->
             Multi.createBy()
                 .concatenating()
-                .streams(Multi.createFrom().<Chunk>item(new Chunk.Text("A false start")), end));
+                .streams(
+                    Multi.createFrom()
+                        .<Chunk>items(
+                            new Chunk.Reasoning("Hmm"),
+                            new Chunk.Text("A false start"),
+                            new Chunk.Arguments(0, "refund", "{\"doomed")),
+                    end));
     model
         .then("A true one.")
         .thenStream(prompt -> Script.stalling("Stop me"))
@@ -111,7 +119,7 @@ class StockClientIT {
     try (ThreadClient socket = Desk.open(id)) {
       socket.approve(socket.say("Refund it."));
       socket.post("Retry.");
-      socket.until("TEXT_MESSAGE_CONTENT");
+      socket.until("TOOL_CALL_ARGS");
       seen.complete(true);
       socket.run();
       socket.post("Cancel.");
@@ -139,6 +147,6 @@ class StockClientIT {
             "model_failed");
     assertThat(result.path("messages").toString())
         .contains("A true one.", "Stop me")
-        .doesNotContain("A false start");
+        .doesNotContain("A false start", "doomed");
   }
 }

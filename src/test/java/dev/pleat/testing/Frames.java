@@ -68,11 +68,18 @@ public record Frames(List<JsonNode> all) {
               return new ToolUse(
                   handle,
                   start.path("toolCallName").asText(),
-                  ofCall("TOOL_CALL_ARGS", handle).path("delta").asText(),
+                  arguments(handle),
                   result.path("content").asText(),
                   result.at("/metadata/pleat/failed").asBoolean());
             })
         .toList();
+  }
+
+  private String arguments(String handle) {
+    return ofType("TOOL_CALL_ARGS").stream()
+        .filter(frame -> frame.path("toolCallId").asText().equals(handle))
+        .map(frame -> frame.path("delta").asText())
+        .collect(joining());
   }
 
   private JsonNode ofCall(String type, String handle) {

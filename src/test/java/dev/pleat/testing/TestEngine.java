@@ -35,7 +35,9 @@ public final class TestEngine implements AutoCloseable {
           1_000,
           50,
           100,
-          100_000_000);
+          100_000_000,
+          Duration.ofMinutes(2),
+          Duration.ofMinutes(1));
   private static final Duration PATIENCE = Duration.ofSeconds(40);
 
   private final Engine engine;

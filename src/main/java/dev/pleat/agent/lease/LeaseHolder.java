@@ -8,6 +8,7 @@ import dev.pleat.agent.loop.Loop;
 import dev.pleat.agent.loop.Workspace;
 import dev.pleat.async.OneAtATime;
 import dev.pleat.async.Signal;
+import dev.pleat.model.Chunk;
 import dev.pleat.thread.Draft;
 import dev.pleat.thread.Fenced;
 import dev.pleat.thread.Input;
@@ -168,13 +169,14 @@ final class LeaseHolder implements Workspace {
   }
 
   @Override
-  public void stream(String text) {
+  public void stream(Chunk piece) {
     Streamer current = streamer;
     if (current == null) {
-      current = new Streamer(log.store(), broadcast, lease, state.position());
+      current =
+          new Streamer(log.store(), broadcast, lease, state.position(), state.counts().toolCalls());
       streamer = current;
     }
-    current.add(text);
+    current.add(piece);
   }
 
   private void stopStreaming() {

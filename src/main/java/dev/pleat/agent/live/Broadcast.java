@@ -20,8 +20,11 @@ public final class Broadcast {
   private static final Logger LOG = Logger.getLogger(Broadcast.class);
 
   private final Map<String, List<Watcher>> watchers = new ConcurrentHashMap<>();
-  private final Map<String, LiveText> live = new ConcurrentHashMap<>();
+  private final Map<String, Live> live = new ConcurrentHashMap<>();
   private final List<BiConsumer<ThreadInfo, List<Entry>>> observers = new CopyOnWriteArrayList<>();
+
+  /** A reply, and where the start of its attempt is logged. */
+  record Live(long position, LiveReply reply) {}
 
   /** Follows one thread. */
   public interface Watcher {
@@ -59,9 +62,11 @@ public final class Broadcast {
     observers.add(observer);
   }
 
-  /** The reply that this process is streaming in a thread. */
-  public Optional<LiveText> live(String threadId) {
-    return Optional.ofNullable(live.get(threadId));
+  /** The reply that this process is streaming, if its attempt starts at this position. */
+  public Optional<LiveReply> live(String threadId, long position) {
+    return Optional.ofNullable(live.get(threadId))
+        .filter(found -> found.position() == position)
+        .map(Live::reply);
   }
 
   public void appended(ThreadInfo thread, List<Entry> entries, int size) {
@@ -69,16 +74,16 @@ public final class Broadcast {
     observers.forEach(observer -> safely(() -> observer.accept(thread, entries)));
   }
 
-  void streaming(String threadId, LiveText text) {
-    live.put(threadId, text);
+  void streaming(String threadId, Live reply) {
+    live.put(threadId, reply);
   }
 
   void streamed(String threadId) {
     tell(threadId, Watcher::streamed);
   }
 
-  void stoppedStreaming(String threadId, LiveText text) {
-    live.remove(threadId, text);
+  void stoppedStreaming(String threadId, Live reply) {
+    live.remove(threadId, reply);
   }
 
   public void hinted(ThreadStore.Hint hint) {

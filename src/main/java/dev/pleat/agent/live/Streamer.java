@@ -1,5 +1,6 @@
 package dev.pleat.agent.live;
 
+import dev.pleat.model.Chunk;
 import dev.pleat.thread.Lease;
 import dev.pleat.thread.ThreadStore;
 import io.smallrye.mutiny.Uni;
@@ -7,8 +8,8 @@ import java.time.Duration;
 import org.jboss.logging.Logger;
 
 /**
- * Carries one reply's text: to local watchers at once, and in batches to the store's buffer, where
- * other replicas read it. Most replies have no reader there, so their batches are larger.
+ * Carries one reply: to local watchers at once, and in batches to the store's buffer, where other
+ * replicas read it. Most replies have no reader there, so their batches are larger.
  */
 public final class Streamer {
   private static final Logger LOG = Logger.getLogger(Streamer.class);
@@ -18,30 +19,37 @@ public final class Streamer {
   private final ThreadStore store;
   private final Broadcast broadcast;
   private final Lease lease;
-  private final LiveText text;
-  private int buffered;
+  private final long position;
+  private final long earlierCalls;
+  private final LiveReply reply;
+  private final StringBuilder unsent = new StringBuilder();
   private int batches;
   private Duration pause = BATCH;
   private boolean flushDue;
   private boolean closed;
 
-  public Streamer(ThreadStore store, Broadcast broadcast, Lease lease, long position) {
+  public Streamer(
+      ThreadStore store, Broadcast broadcast, Lease lease, long position, long earlierCalls) {
     this.store = store;
     this.broadcast = broadcast;
     this.lease = lease;
-    this.text = new LiveText(position);
-    broadcast.streaming(lease.threadId(), text);
+    this.position = position;
+    this.earlierCalls = earlierCalls;
+    this.reply = new LiveReply();
+    broadcast.streaming(lease.threadId(), new Broadcast.Live(position, reply));
   }
 
-  public void add(String piece) {
-    text.add(piece);
+  public void add(Chunk piece) {
+    synchronized (this) {
+      unsent.append(reply.add(piece, earlierCalls));
+    }
     broadcast.streamed(lease.threadId());
     scheduleFlush();
   }
 
   public synchronized void close() {
     closed = true;
-    broadcast.stoppedStreaming(lease.threadId(), text);
+    broadcast.stoppedStreaming(lease.threadId(), new Broadcast.Live(position, reply));
   }
 
   /** After a failed write none is scheduled again, as a buffer with a gap would be wrong text. */
@@ -62,18 +70,18 @@ public final class Streamer {
   }
 
   private synchronized Uni<Boolean> flush() {
-    String unsent = text.from(buffered);
-    buffered += unsent.length();
-    return closed || unsent.isEmpty()
+    String batch = unsent.toString();
+    unsent.setLength(0);
+    return closed || batch.isEmpty()
         ? Uni.createFrom().item(false)
-        : store.buffer(lease, text.position(), unsent);
+        : store.buffer(lease, position, batch);
   }
 
   /** Slows down if nobody reads the buffer. The first batch is too early to tell. */
   private synchronized void flushed(boolean wasRead) {
     pause = ++batches == 1 || wasRead ? BATCH : UNREAD_BATCH;
     flushDue = false;
-    if (!text.from(buffered).isEmpty()) {
+    if (!unsent.isEmpty()) {
       scheduleFlush();
     }
   }

@@ -73,6 +73,7 @@ record Action(ToolSpec spec, ArgumentCheck check, Traits traits, Builtin.Timing 
         thread.owner(),
         UUID.nameUUIDFromBytes(identity.getBytes(UTF_8)).toString(),
         words,
-        approved);
+        approved,
+        state.activeTurn().sender());
   }
 }

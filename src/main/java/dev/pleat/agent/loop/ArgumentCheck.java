@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.networknt.schema.JsonSchema;
+import com.networknt.schema.JsonSchemaException;
 import com.networknt.schema.JsonSchemaFactory;
 import com.networknt.schema.PathType;
 import com.networknt.schema.SchemaValidatorsConfig;
@@ -54,12 +55,12 @@ final class ArgumentCheck {
                     Refusal.invalid(
                         "The arguments are not a valid JSON object, so the tool was not run. You sent: "
                             + Excerpt.of(call.arguments(), 200)));
-    if (schema.validate(arguments).isEmpty()) {
+    if (problems(arguments).isEmpty()) {
       return arguments;
     }
     // Models write null for an argument that they mean to leave out.
     JsonNode trimmed = withoutNulls(arguments.deepCopy());
-    Set<ValidationMessage> problems = schema.validate(trimmed);
+    Set<ValidationMessage> problems = problems(trimmed);
     if (problems.isEmpty()) {
       return trimmed;
     }
@@ -69,6 +70,16 @@ final class ArgumentCheck {
             .map(problem -> Excerpt.of(problem.getMessage(), 300))
             .collect(joining("; "));
     throw Refusal.invalid("Invalid arguments, so " + call.tool() + " was not run: " + list);
+  }
+
+  private Set<ValidationMessage> problems(JsonNode arguments) {
+    try {
+      return schema.validate(arguments);
+    } catch (JsonSchemaException broken) {
+      throw Refusal.invalid(
+          "This tool's schema is broken, so it cannot be called: "
+              + Excerpt.of(String.valueOf(broken.getMessage()), 300));
+    }
   }
 
   private static JsonNode withoutNulls(JsonNode node) {

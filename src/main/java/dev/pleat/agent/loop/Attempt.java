@@ -26,8 +26,14 @@ import org.jspecify.annotations.Nullable;
  * @param reply present if it succeeded
  * @param failure present if it failed; with neither, it was cancelled
  * @param partial the text that had arrived
+ * @param reasoning the readable reasoning that came before the answer began
  */
-record Attempt(@Nullable Reply reply, @Nullable ModelFailure failure, String partial, Spend spend) {
+record Attempt(
+    @Nullable Reply reply,
+    @Nullable ModelFailure failure,
+    String partial,
+    String reasoning,
+    Spend spend) {
   private static final Logger LOG = Logger.getLogger(Attempt.class);
 
   /** A server that ignores the reply's token limit must not fill the heap. */
@@ -49,12 +55,18 @@ record Attempt(@Nullable Reply reply, @Nullable ModelFailure failure, String par
 
   /** Makes the attempt. Never fails. */
   static Uni<Attempt> make(
-      PricedModel model, Prompt prompt, Duration timeout, Signal cancel, Consumer<String> onText) {
+      PricedModel model,
+      Prompt prompt,
+      Duration timeout,
+      Duration silence,
+      Signal cancel,
+      Consumer<Chunk> onPiece) {
     Progress progress =
-        new Progress(model.prices(), (long) prompt.maxReplyTokens() * MOST_CHARS_PER_TOKEN, onText);
+        new Progress(
+            model.prices(), (long) prompt.maxReplyTokens() * MOST_CHARS_PER_TOKEN, onPiece);
     Uni<Attempt> streamed =
         Multi.createFrom()
-            .deferred(() -> model.model().stream(prompt))
+            .deferred(() -> model.model().stream(prompt, silence))
             .invoke(progress::heard)
             .collect()
             .last()
@@ -103,38 +115,62 @@ record Attempt(@Nullable Reply reply, @Nullable ModelFailure failure, String par
   private static final class Progress {
     private final long began = System.nanoTime();
     private final StringBuilder text = new StringBuilder();
+    private final StringBuilder reasoning = new StringBuilder();
     private final Prices prices;
     private final long mostChars;
-    private final Consumer<String> onText;
+    private final Consumer<Chunk> onPiece;
     private @Nullable Long firstToken;
+    private @Nullable Usage usage;
+    private long chars;
+    private boolean answering;
     private boolean over;
 
-    Progress(Prices prices, long mostChars, Consumer<String> onText) {
+    Progress(Prices prices, long mostChars, Consumer<Chunk> onPiece) {
       this.prices = prices;
       this.mostChars = mostChars;
-      this.onText = onText;
+      this.onPiece = onPiece;
     }
 
     synchronized void heard(Chunk chunk) {
       if (firstToken == null) {
         firstToken = millis();
       }
-      if (!over && chunk instanceof Chunk.Text piece && !piece.text().isEmpty()) {
-        text.append(piece.text());
-        if (text.length() > mostChars) {
-          throw new ModelFailure(
-              ModelFailure.Kind.PERMANENT, "The model's reply ran far past its token limit.");
-        }
-        onText.accept(piece.text());
+      if (over) {
+        return;
       }
+      if (chunk instanceof Reply reply) {
+        usage = reply.usage();
+      } else if (chunk instanceof Chunk.Text piece && !piece.text().isEmpty()) {
+        answering = true;
+        text.append(piece.text());
+        pass(piece, piece.text());
+      } else if (chunk instanceof Chunk.Arguments piece) {
+        answering = true;
+        pass(piece, piece.text());
+      } else if (chunk instanceof Chunk.Reasoning piece && !answering) {
+        reasoning.append(piece.text());
+        pass(piece, piece.text());
+      }
+    }
+
+    private void pass(Chunk piece, String content) {
+      chars += content.length();
+      if (chars > mostChars) {
+        throw new ModelFailure(
+            ModelFailure.Kind.PERMANENT, "The model's reply ran far past its token limit.");
+      }
+      onPiece.accept(piece);
     }
 
     synchronized Attempt ended(@Nullable Reply reply, @Nullable ModelFailure failure) {
       over = true;
-      Usage usage = reply == null ? null : reply.usage();
       BigDecimal cost = usage == null ? null : prices.cost(usage).orElse(null);
       return new Attempt(
-          reply, failure, text.toString(), new Spend(usage, cost, millis(), firstToken));
+          reply,
+          failure,
+          text.toString(),
+          reasoning.toString(),
+          new Spend(usage, cost, millis(), firstToken));
     }
 
     private long millis() {

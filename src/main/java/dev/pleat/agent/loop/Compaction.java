@@ -26,11 +26,11 @@ import org.jspecify.annotations.Nullable;
 /** Carries out a {@link Cut}, with a summary of the turns that leave if the agent wants one. */
 final class Compaction {
   private final PreparedAgent agent;
-  private final Services services;
+  private final Attempts attempts;
 
-  Compaction(PreparedAgent agent, Services services) {
+  Compaction(PreparedAgent agent, Attempts attempts) {
     this.agent = agent;
-    this.services = services;
+    this.attempts = attempts;
   }
 
   Uni<Void> make(Cut cut, Workspace workspace) {
@@ -38,24 +38,11 @@ final class Compaction {
       return workspace.append(draft -> apply(cut, Optional.empty(), null, draft, agent));
     }
     SummaryRequest request = SummaryRequest.of(workspace.state(), cut.leaving(), agent.shares());
-    return workspace
-        .append(
-            draft ->
-                Attempt.start(
-                    draft,
-                    workspace.prefix(),
-                    services.summary(),
-                    request.tokens(),
-                    request.prompt()))
-        .chain(
-            () ->
-                Attempt.make(
-                    services.summary(),
-                    request.prompt(),
-                    services.limits().modelTimeout(),
-                    workspace.cancel(),
-                    text -> {}))
-        .chain(attempt -> workspace.append(draft -> summarised(attempt, cut, draft)));
+    return attempts.make(
+        workspace,
+        request.prompt(),
+        request.tokens(),
+        (attempt, draft) -> summarised(attempt, cut, draft));
   }
 
   /** Makes the prompt as small as it can be, for a provider that found it too large. */
@@ -90,10 +77,10 @@ final class Compaction {
         failure == null
             ? "Stopped by the user."
             : Excerpt.of(String.valueOf(failure.getMessage()), 1_000);
-    draft.add(
-        new Event.CallFailed(
-            requireNonNull(draft.state().activeTurn().attempt()), "", reason, false, false));
-    if (failure != null) {
+    Event.Retry retry = failure == null ? null : attempts.retryAfter(failure, draft.state());
+    String messageId = requireNonNull(draft.state().activeTurn().attempt());
+    draft.add(new Event.CallFailed(messageId, "", reason, false, false, null, retry));
+    if (failure != null && retry == null) {
       apply(cut, Optional.empty(), reason, draft, agent);
     }
   }

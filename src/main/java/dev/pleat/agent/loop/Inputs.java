@@ -71,7 +71,7 @@ public final class Inputs {
     draft.store(handle, say.text());
     draft.add(
         new Event.TurnStarted(
-            say.id(), say.text(), handle, shown, Tokens.estimate(say.text()), phase));
+            say.id(), say.text(), handle, shown, Tokens.estimate(say.text()), phase, say.sender()));
     if (say.pin()) {
       orRefuse(
           say,

@@ -29,8 +29,9 @@ public final class Loop {
     this.inputs = new Inputs(agent);
     this.recovery = new Recovery(agent, services.log());
     this.tools = new ToolCalls(agent);
-    this.model = new ModelCalls(agent, services);
-    this.compaction = new Compaction(agent, services);
+    Attempts attempts = new Attempts(agent, services);
+    this.model = new ModelCalls(agent, attempts);
+    this.compaction = new Compaction(agent, attempts);
   }
 
   /** Takes steps until the thread must wait. Gives the inputs that are still in the inbox. */

@@ -11,67 +11,49 @@ import dev.pleat.thread.Draft;
 import dev.pleat.thread.Event;
 import dev.pleat.thread.Spend;
 import dev.pleat.thread.Tally;
-import dev.pleat.thread.Turn;
+import dev.pleat.thread.ThreadState;
 import io.smallrye.mutiny.Uni;
-import io.smallrye.mutiny.infrastructure.Infrastructure;
-import java.time.Duration;
-import java.util.concurrent.ThreadLocalRandom;
-import org.jspecify.annotations.Nullable;
 
-/** Calls the model for the agent's next step. A retry is simply the loop's next step. */
+/** Calls the model for the agent's next step, and logs what came of it. */
 final class ModelCalls {
-  private static final Duration LONGEST_WAIT = Duration.ofMinutes(2);
-
   private final PreparedAgent agent;
-  private final PricedModel model;
-  private final Limits limits;
+  private final Attempts attempts;
 
-  ModelCalls(PreparedAgent agent, Services services) {
+  ModelCalls(PreparedAgent agent, Attempts attempts) {
     this.agent = agent;
-    this.model = services.work();
-    this.limits = services.limits();
+    this.attempts = attempts;
   }
 
   Uni<Void> call(Workspace workspace) {
-    return workspace
-        .append(
-            draft ->
-                Attempt.start(
-                    draft, workspace.prefix(), model, Projection.regions(draft.state()), null))
-        .emitOn(Infrastructure.getDefaultWorkerPool())
-        .chain(
-            () ->
-                Attempt.make(
-                    model,
-                    Projection.of(workspace.state()),
-                    limits.modelTimeout(),
-                    workspace.cancel(),
-                    workspace::stream))
-        .call(attempt -> workspace.append(draft -> log(attempt, workspace.prefix(), draft)))
-        .chain(attempt -> pause(attempt.failure(), workspace));
+    ThreadState state = workspace.state();
+    return attempts.make(
+        workspace,
+        Projection.of(state),
+        Projection.regions(state),
+        (attempt, draft) -> log(attempt, workspace.prefix(), draft));
   }
 
   private void log(Attempt attempt, String prefix, Draft draft) {
     String messageId = requireNonNull(draft.state().activeTurn().attempt());
-    if (attempt.reply() != null) {
-      replied(attempt.reply(), attempt.spend(), prefix, draft);
-    } else if (attempt.failure() != null) {
-      failed(attempt.failure(), messageId, attempt.partial(), draft);
-    } else {
+    Reply reply = attempt.reply();
+    if (attempt.failure() != null) {
+      failed(attempt.failure(), attempt, messageId, draft);
+    } else if (reply == null) {
       draft.add(
           new Event.CallFailed(messageId, attempt.partial(), "Stopped by the user.", false, false));
+    } else if (reply.calls().isEmpty() && reply.text().isBlank()) {
+      draft.add(
+          new Event.CallFailed(messageId, "", "No text.", true, false, attempt.spend(), null));
+      draft.add(tooLong());
+    } else {
+      replied(reply, attempt, prefix, draft);
     }
   }
 
-  private void replied(Reply reply, Spend spend, String prefix, Draft draft) {
-    if (reply.calls().isEmpty() && reply.text().isBlank()) {
-      draft.add(
-          new Event.CallFailed(
-              requireNonNull(draft.state().activeTurn().attempt()), "", "No text.", true, false));
-      draft.add(tooLong());
-      return;
-    }
-    Replies.Logged logged = Replies.log(reply, spend, draft.state(), prefix, agent.shares());
+  private void replied(Reply reply, Attempt attempt, String prefix, Draft draft) {
+    Replies.Logged logged =
+        Replies.log(
+            reply, attempt.reasoning(), attempt.spend(), draft.state(), prefix, agent.shares());
     logged.whole().ifPresent(whole -> draft.store(logged.handle(), whole));
     draft.add(logged.event());
     if (reply.calls().isEmpty()) {
@@ -85,11 +67,15 @@ final class ModelCalls {
     return Endings.failed("reply_limit", why.formatted(agent.shares().budget().reply()));
   }
 
-  private void failed(ModelFailure failure, String messageId, String partial, Draft draft) {
-    Tally before = draft.state().activeTurn().tally();
+  private void failed(ModelFailure failure, Attempt attempt, String messageId, Draft draft) {
+    ThreadState state = draft.state();
+    Tally before = state.activeTurn().tally();
     boolean overflow = failure.kind() == ModelFailure.Kind.OVERFLOW;
     String reason = Excerpt.of(String.valueOf(failure.getMessage()), 1_000);
-    draft.add(new Event.CallFailed(messageId, partial, reason, true, overflow));
+    Event.Retry retry = overflow ? null : attempts.retryAfter(failure, state);
+    Spend spend = attempt.spend().usage() == null ? null : attempt.spend();
+    draft.add(
+        new Event.CallFailed(messageId, attempt.partial(), reason, true, overflow, spend, retry));
     if (overflow) {
       if (before.overflowed()) {
         draft.add(
@@ -99,34 +85,8 @@ final class ModelCalls {
       } else {
         Compaction.squeeze(draft, agent);
       }
-      return;
-    }
-    boolean worthRetrying =
-        failure.kind() == ModelFailure.Kind.TEMPORARY
-            && before.failures() + 1 < limits.modelAttempts()
-            && failure.retryAfter().filter(wait -> wait.compareTo(LONGEST_WAIT) > 0).isEmpty();
-    if (!worthRetrying) {
+    } else if (retry == null) {
       draft.add(Endings.failed("model_failed", reason));
     }
-  }
-
-  /** Waits as long as the provider asked, or else for a doubling time with some jitter. */
-  private Uni<Void> pause(@Nullable ModelFailure failure, Workspace workspace) {
-    Turn turn = workspace.state().turn();
-    if (failure == null || turn == null || failure.kind() != ModelFailure.Kind.TEMPORARY) {
-      return Uni.createFrom().voidItem();
-    }
-    double millis = limits.retryDelay().toMillis() * Math.pow(2, turn.tally().failures() - 1);
-    Duration backoff =
-        Duration.ofMillis(
-            (long)
-                Math.min(
-                    (double) LONGEST_WAIT.toMillis(),
-                    millis * ThreadLocalRandom.current().nextDouble(1, 1.5)));
-    Duration wait = failure.retryAfter().orElse(backoff).plusMillis(1);
-    return workspace
-        .cancel()
-        .race(Uni.createFrom().item(true).onItem().delayIt().by(wait), () -> false)
-        .replaceWithVoid();
   }
 }

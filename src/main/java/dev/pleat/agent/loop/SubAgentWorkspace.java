@@ -3,6 +3,7 @@ package dev.pleat.agent.loop;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pleat.async.Signal;
+import dev.pleat.model.Chunk;
 import dev.pleat.thread.Draft;
 import dev.pleat.thread.Entry;
 import dev.pleat.thread.Event;
@@ -30,7 +31,7 @@ final class SubAgentWorkspace implements Workspace {
   SubAgentWorkspace(Workspace parent, String handle, String task) {
     this.parent = parent;
     this.handle = handle;
-    this.task = new Input.Say("task-" + handle, task, false);
+    this.task = new Input.Say("task-" + handle, task, false, parent.state().activeTurn().sender());
   }
 
   /** What the parent gets, once the loop has come to rest. */
@@ -100,7 +101,7 @@ final class SubAgentWorkspace implements Workspace {
 
   /** A sub-agent's text reaches clients a whole message at a time, from the log. */
   @Override
-  public void stream(String text) {}
+  public void stream(Chunk piece) {}
 
   @Override
   public ThreadInfo thread() {

@@ -1,6 +1,7 @@
 package dev.pleat.agent.loop;
 
 import dev.pleat.async.Signal;
+import dev.pleat.model.Chunk;
 import dev.pleat.thread.Draft;
 import dev.pleat.thread.Input;
 import dev.pleat.thread.ThreadInfo;
@@ -29,7 +30,7 @@ public interface Workspace {
   Uni<Void> append(Consumer<Draft> change);
 
   /** Passes on a piece of the reply in flight. */
-  void stream(String text);
+  void stream(Chunk piece);
 
   /** Raised while a cancel waits in the inbox. */
   Signal cancel();

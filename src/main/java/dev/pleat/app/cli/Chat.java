@@ -41,6 +41,7 @@ final class Chat implements Callable<Integer> {
   boolean approve;
 
   private final String messageId = UUID.randomUUID().toString();
+  private boolean midLine;
 
   @Override
   public Integer call() throws InterruptedException {
@@ -92,19 +93,22 @@ final class Chat implements Callable<Integer> {
         if (interrupts.isEmpty() || !answer(interrupts, socket)) {
           return 0;
         }
+      } else if (mine && frame.path("name").asText().equals("pleat.retry")) {
+        showRetry(frame.path("value"));
       } else if (mine && !frame.has("subagentRunId")) {
         show(frame);
       }
     }
   }
 
-  private static void show(JsonNode frame) {
+  private void show(JsonNode frame) {
     switch (type(frame)) {
       case "TEXT_MESSAGE_CONTENT" -> {
         System.out.print(Remote.printable(frame.path("delta").asText()));
         System.out.flush();
+        midLine = true;
       }
-      case "TEXT_MESSAGE_END" -> System.out.println();
+      case "TEXT_MESSAGE_END" -> endLine();
       case "MESSAGES_SNAPSHOT" -> note("(That reply broke off, and is withdrawn.)");
       case "STEP_STARTED" -> note("== " + frame.path("stepName").asText());
       case "TOOL_CALL_START" -> note("   " + frame.path("toolCallName").asText());
@@ -127,6 +131,17 @@ final class Chat implements Callable<Integer> {
       }
       default -> {}
     }
+  }
+
+  private void showRetry(JsonNode retry) {
+    long seconds = (retry.path("delay").asLong() + 999) / 1000;
+    note("   " + retry.path("cause").asText());
+    note(
+        "   Attempt %d, on the model %s, %s."
+            .formatted(
+                retry.path("attempt").asInt(),
+                retry.path("model").asText(),
+                seconds == 0 ? "now" : "in " + seconds + " s"));
   }
 
   /** False if there is nobody to ask, so that the request stays open. */
@@ -173,7 +188,16 @@ final class Chat implements Callable<Integer> {
     return frame.path("type").asText();
   }
 
-  private static void note(String line) {
+  private void endLine() {
+    if (midLine) {
+      System.out.println();
+      midLine = false;
+    }
+  }
+
+  /** A tool call can start while the reply's text is still open. */
+  private void note(String line) {
+    endLine();
     System.err.println(Remote.printable(line));
   }
 }

@@ -45,7 +45,9 @@ final class EngineConversation implements Conversation {
           10,
           10,
           10,
-          Long.MAX_VALUE);
+          Long.MAX_VALUE,
+          Duration.ofMinutes(2),
+          Duration.ofMinutes(1));
 
   private final Setup setup;
   private final Engine engine;

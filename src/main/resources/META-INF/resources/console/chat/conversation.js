@@ -11,12 +11,14 @@ export class Conversation {
   folds = [];
   /** @type {Chat.Approval | undefined} the one that is open */
   approval;
+  /** @type {Chat.Retry | undefined} set from a failed attempt until the next one has something to show */
+  retry;
   running = false;
   phase = "";
   /** Rises with every event that may have changed the agent's memory. */
   memoryVersion = 0;
 
-  /** @type {Map<string, Chat.Text>} */
+  /** @type {Map<string, Chat.Text | Chat.Reasoning>} */
   #texts = new Map();
   /** @type {Map<string, Chat.Tool>} */
   #tools = new Map();
@@ -29,7 +31,8 @@ export class Conversation {
     const turn = this.turns.at(-1);
     if (turn) {
       turn.version++;
-      this.memoryVersion += event.type.startsWith("TEXT_") ? 0 : 1;
+      this.memoryVersion += /^(TEXT_|REASONING_|TOOL_CALL_ARGS)/.test(event.type) ? 0 : 1;
+      this.retry = event.name === "pleat.context" ? this.retry : undefined;
       this.#apply(event, turn, this.#tools.get(event.subagentRunId)?.delegated?.items ?? turn.items);
     }
   }
@@ -62,6 +65,10 @@ export class Conversation {
       case "TEXT_MESSAGE_START":
         items.push(added(this.#texts, { kind: "text", id: event.messageId, text: "" }));
         break;
+      case "REASONING_MESSAGE_START":
+        items.push(added(this.#texts, { kind: "reasoning", id: event.messageId, text: "" }));
+        break;
+      case "REASONING_MESSAGE_CONTENT":
       case "TEXT_MESSAGE_CONTENT":
         assign(text, { text: text?.text + event.delta });
         break;
@@ -101,6 +108,8 @@ export class Conversation {
     const lastCall = this.calls.at(-1) ?? {};
     if (name === "pleat.context") {
       this.calls.push({ ...value, subAgent: subagentRunId });
+    } else if (name === "pleat.retry") {
+      this.retry = value;
     } else if (name === "pleat.fold") {
       this.folds.push(value);
       items.push({ kind: "fold", fold: value });
@@ -147,11 +156,11 @@ function assign(item, changes) {
 }
 
 /**
- * Takes back the text of a failed attempt, which the snapshot no longer has.
+ * Takes back what a failed attempt streamed, which the snapshot no longer has.
  * @param {Chat.Turn} turn
- * @param {{ id: string }[]} messages
+ * @param {{ id: string, toolCalls?: { id: string }[] }[]} messages
  */
 function withdraw(turn, messages) {
-  const kept = new Set(messages.map((message) => message.id));
-  turn.items = turn.items.filter((item) => item.kind !== "text" || kept.has(item.id));
+  const kept = new Set(messages.flatMap((message) => [message, ...(message.toolCalls ?? [])]).map(({ id }) => id));
+  turn.items = turn.items.filter((item) => !("id" in item) || kept.has(item.id));
 }

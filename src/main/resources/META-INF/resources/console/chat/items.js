@@ -43,6 +43,13 @@ function itemView(item, place) {
   switch (item.kind) {
     case "text":
       return markdown(item.text);
+    case "reasoning":
+      return disclosure(item, {
+        kind: "tool reasoning",
+        summary: html`<b>Reasoning</b> <span class="gist">${item.text.slice(0, 200)}</span>`,
+        body: () => html`<p class="verbatim muted">${item.text}</p>`,
+        onToggle: place.touch,
+      });
     case "tool":
       // A handoff that worked is shown as its fold.
       return item.name === "phase_handoff" && !item.result?.failed ? nothing : toolCard(item, place);

@@ -48,7 +48,7 @@ export class Transcript {
             (turn) => turn,
             (turn) => guard([turn.version], () => this.#turn(turn)),
           )}
-          ${replayed && conversation.running ? html`<p class="working" aria-hidden="true">Working</p>` : nothing}
+          ${replayed && conversation.running ? html`<p class="working" aria-hidden="true">${activity(conversation.retry)}</p>` : nothing}
           ${outgoing.messages.map(
             ({ text }) => html`
               <div class="request waiting">
@@ -123,16 +123,26 @@ function words(text) {
   return html`<p class="verbatim ${long ? "long" : ""}" tabindex=${long ? 0 : nothing}>${text}</p>`;
 }
 
+/** @param {Chat.Retry | undefined} retry */
+function activity(retry) {
+  if (!retry) {
+    return "Working";
+  }
+  const { cause, attempt, delay, model } = retry;
+  const when = delay > 0 ? `after ${counted(Math.ceil(delay / 1000), "second")}` : `on the model ${model}`;
+  return `Trying again ${when} (attempt ${attempt}). ${cause}`;
+}
+
 /**
  * For a screen reader, which would otherwise read every token.
  * @param {import("./conversation.js").Conversation} conversation
  */
-function announcement({ running, approval, phase, turns }) {
+function announcement({ running, approval, phase, retry, turns }) {
   if (approval) {
     return "The agent needs your approval.";
   }
   if (running) {
-    return `The agent is working, in the phase ${phase}.`;
+    return retry ? activity(retry) : `The agent is working, in the phase ${phase}.`;
   }
   return turns.length > 0 ? "The agent has finished." : "";
 }

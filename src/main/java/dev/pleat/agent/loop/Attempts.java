@@ -1,0 +1,95 @@
+package dev.pleat.agent.loop;
+
+import dev.pleat.model.ModelFailure;
+import dev.pleat.model.Prompt;
+import dev.pleat.thread.Draft;
+import dev.pleat.thread.Event;
+import dev.pleat.thread.Regions;
+import dev.pleat.thread.Tally;
+import dev.pleat.thread.ThreadState;
+import dev.pleat.thread.Turn;
+import io.smallrye.mutiny.Uni;
+import io.smallrye.mutiny.infrastructure.Infrastructure;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes attempts at the thread's models, for a step or for a summary. After a failure it waits, and
+ * the retry is simply the loop's next step.
+ */
+final class Attempts {
+  private final PreparedAgent agent;
+  private final Services services;
+
+  Attempts(PreparedAgent agent, Services services) {
+    this.agent = agent;
+    this.services = services;
+  }
+
+  /**
+   * Logs the start of one attempt, makes it, and waits for any retry that its ending planned.
+   *
+   * @param ending logs how it ended
+   */
+  Uni<Void> make(
+      Workspace workspace, Prompt prompt, Regions tokens, BiConsumer<Attempt, Draft> ending) {
+    boolean aside = prompt.purpose() == Prompt.Purpose.SUMMARY;
+    NamedModel named = services.model(current(workspace.state()));
+    PricedModel model = aside ? named.summary() : named.work();
+    Tally before = workspace.state().activeTurn().tally();
+    // If silence ended an earlier attempt, this model may just be a slow one.
+    Duration silence =
+        services.limits().modelSilence().multipliedBy(before.failures() == 0 ? 1 : 2);
+    return workspace
+        .append(
+            draft -> Attempt.start(draft, workspace.prefix(), model, tokens, aside ? prompt : null))
+        .emitOn(Infrastructure.getDefaultWorkerPool())
+        .chain(
+            () ->
+                Attempt.make(
+                    model,
+                    prompt,
+                    services.limits().modelTimeout(),
+                    silence,
+                    workspace.cancel(),
+                    aside ? piece -> {} : workspace::stream))
+        .chain(attempt -> workspace.append(draft -> ending.accept(attempt, draft)))
+        .chain(() -> pause(before, workspace));
+  }
+
+  /** The attempt that should follow a failure, or null if every model has been given up. */
+  Event.@Nullable Retry retryAfter(ModelFailure failure, ThreadState state) {
+    double jitter = ThreadLocalRandom.current().nextDouble(1, 1.5);
+    List<Event.Retry> earlier = state.activeTurn().tally().retries();
+    return Retries.after(
+            failure, current(state), choices(state), earlier, services.limits(), jitter)
+        .orElse(null);
+  }
+
+  /** The phase's models, in order of preference. */
+  private List<String> choices(ThreadState state) {
+    return services.modelsFor(agent.phaseOf(state));
+  }
+
+  /** A turn stays with its fallback, or every step would first wait for the model that is down. */
+  private String current(ThreadState state) {
+    String chosen = state.activeTurn().tally().model();
+    return chosen != null && choices(state).contains(chosen) ? chosen : choices(state).get(0);
+  }
+
+  private static Uni<Void> pause(Tally before, Workspace workspace) {
+    Turn turn = workspace.state().turn();
+    if (turn == null || turn.tally().retries().size() <= before.retries().size()) {
+      return Uni.createFrom().voidItem();
+    }
+    List<Event.Retry> retries = turn.tally().retries();
+    Duration wait = Duration.ofMillis(retries.get(retries.size() - 1).delayMillis() + 1);
+    return workspace
+        .cancel()
+        .race(Uni.createFrom().item(true).onItem().delayIt().by(wait), () -> false)
+        .replaceWithVoid();
+  }
+}
