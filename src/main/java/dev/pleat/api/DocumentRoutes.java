@@ -1,7 +1,5 @@
 package dev.pleat.api;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.pleat.knowledge.Document;
 import dev.pleat.knowledge.Documents;
 import dev.pleat.route.Paging;
@@ -54,8 +52,8 @@ public class DocumentRoutes {
   @POST
   @ResponseStatus(201)
   public Document addDocument(
-      @RestQuery @Nullable String title, HttpHeaders headers, @Nullable String body) {
-    Submission submission = Submission.of(headers, body);
+      @RestQuery @Nullable String title, HttpHeaders headers, byte @Nullable [] body) {
+    Submission submission = read(headers, body);
     return store(submission.field("id"), title, submission);
   }
 
@@ -68,7 +66,8 @@ public class DocumentRoutes {
     if (file == null) {
       throw Refusal.invalid("The form needs a part named \"file\".");
     }
-    String text = new String(Files.readAllBytes(file.uploadedFile()), UTF_8);
+    MediaType type = file.contentType() == null ? null : MediaType.valueOf(file.contentType());
+    String text = Submission.decode(Files.readAllBytes(file.uploadedFile()), type);
     return documents.put(caller.id(), null, title, text);
   }
 
@@ -78,14 +77,18 @@ public class DocumentRoutes {
       @RestPath String id,
       @RestQuery @Nullable String title,
       HttpHeaders headers,
-      @Nullable String body) {
-    return store(id, title, Submission.of(headers, body));
+      byte @Nullable [] body) {
+    return store(id, title, read(headers, body));
   }
 
   @DELETE
   @Path("{id}")
   public void deleteDocument(@RestPath String id) {
     documents.delete(caller.id(), id);
+  }
+
+  private static Submission read(HttpHeaders headers, byte @Nullable [] body) {
+    return Submission.of(headers, Submission.decode(body, headers.getMediaType()));
   }
 
   private Document store(@Nullable String id, @Nullable String title, Submission submission) {
