@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pleat.marketing.shop.Channel;
-import dev.pleat.marketing.shop.Consent;
 import dev.pleat.tool.Refusal;
 import java.sql.SQLException;
 import java.text.Normalizer;
@@ -82,7 +81,9 @@ final class CampaignLoader implements Loader {
     this.perRecipient = header.has(Column.CUSTOMER_ID) || header.has(Column.EMAIL);
     if (!perRecipient && !header.has(Column.DATE) && !header.has(Column.RECIPIENTS)) {
       throw Refusal.invalid(
-          "A file of campaigns needs a column for date or recipients, or else one for each recipient's customer_id or email. Name it with map=column:Header.");
+          Advice.MAP.after(
+              "A file of campaigns needs a column for date or recipients, or else one for each recipient's customer_id or email.",
+              job.options()));
     }
   }
 
@@ -134,13 +135,16 @@ final class CampaignLoader implements Loader {
   }
 
   private void recipient(Cells row, Heading heading, @Nullable Long revenue) throws SQLException {
-    Long customer = job.identities().resolve(row.id(Column.CUSTOMER_ID), row.email());
+    Long customer = job.identities().resolve(row.customerId(), row.email());
     if (customer == null) {
       throw new BadRow("The row has no customer id or email address.");
     }
     store(heading);
     boolean clicked = row.happened(Column.CLICKS);
-    boolean left = row.happened(Column.UNSUBSCRIBES);
+    Permission status = Permission.ofStatus(row.text(Column.UNSUBSCRIBES));
+    boolean left =
+        status == null ? row.happened(Column.UNSUBSCRIBES) : status == Permission.WITHDRAWN;
+    job.journal().save(Unit.TOUCH, customer, heading.id());
     job.statements()
         .later(
             TOUCH,
@@ -155,13 +159,14 @@ final class CampaignLoader implements Loader {
             revenue);
     if (left) {
       Channel channel = Channel.find(String.valueOf(heading.channel())).orElse(Channel.EMAIL);
-      Consent.unsubscribe(job.statements().sql(), customer, channel, job.shop().clock().instant());
+      job.journal().optOut(customer, channel, job.shop().clock().instant());
     }
   }
 
   private void store(Heading heading) throws SQLException {
     Heading old = stored.get(heading.id());
     if (old == null || heading.addsTo(old)) {
+      job.journal().save(Unit.CAMPAIGN, heading.id());
       job.statements()
           .update(
               CAMPAIGN,

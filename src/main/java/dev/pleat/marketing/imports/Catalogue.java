@@ -14,6 +14,7 @@ final class Catalogue {
               + "|manual|samples|tip|adjust(ment)?( .*)?|.*gift (card|voucher).*");
 
   private final Statements statements;
+  private final Journal journal;
   private final Map<String, Product> held = new HashMap<>();
   private long lastId;
 
@@ -31,9 +32,10 @@ final class Catalogue {
     }
   }
 
-  Catalogue(Statements statements) throws SQLException {
+  Catalogue(Statements statements, Journal journal) throws SQLException {
     this.statements = statements;
-    this.lastId = statements.sql().number("SELECT MAX(id) FROM products");
+    this.journal = journal;
+    this.lastId = journal.highestId(Unit.PRODUCT);
   }
 
   /**
@@ -68,6 +70,7 @@ final class Catalogue {
   void save() throws SQLException {
     for (var entry : held.entrySet()) {
       Product product = entry.getValue();
+      journal.save(Unit.PRODUCT, product.id);
       statements.later(
           """
           INSERT INTO products (id, sku, name, price, priced_at, goods) VALUES (?, ?, ?, ?, ?, ?)

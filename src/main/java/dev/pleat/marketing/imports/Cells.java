@@ -6,36 +6,44 @@ import de.siegmar.fastcsv.reader.CsvRecord;
 import dev.pleat.marketing.imports.ImportOptions.DateOrder;
 import dev.pleat.marketing.imports.ImportOptions.DecimalMark;
 import dev.pleat.marketing.shop.Countries;
+import dev.pleat.tool.Refusal;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.HashSet;
-import java.util.Locale;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The typed values of the row that a sheet is being read at. A bad one throws {@link BadRow}. */
 final class Cells {
-  private static final Set<String> NO = Set.of("no", "n", "false", "f", "0", "0.0", "[]");
+  private static final Pattern GUEST = Pattern.compile("(?i)0+|-1|guest|anonymous|[, ]+");
 
   private final Sheet sheet;
   private final Header header;
   private final int shortest;
+  private final ImportOptions options;
   private final Tally tally;
   private final Numbers numbers;
   private final Dates dates;
+  private final ZoneId zone;
+  private String zoneText = "";
   private @Nullable CsvRecord row;
 
-  Cells(Sheet sheet, ImportOptions options, ZoneId zone, Tally tally) {
+  Cells(Sheet sheet, ImportOptions options, ZoneId shopZone, Tally tally) {
     this.sheet = sheet;
     this.header = sheet.header();
     this.shortest = header.shortest();
+    this.options = options;
     this.tally = tally;
-    this.numbers = new Numbers(() -> Optional.ofNullable(options.decimal()).or(this::decimalMark));
-    this.dates =
-        new Dates(zone, () -> Optional.ofNullable(options.dateOrder()).or(this::dateOrder));
+    this.numbers = new Numbers(this::settleDecimalMark);
+    this.zone =
+        header.nameOf(Column.DATE).matches("(?is).*\\b(UTC|GMT)\\)?") ? ZoneOffset.UTC : shopZone;
+    this.dates = new Dates(zone, text -> Dates.settled(text, this::dateOrder, options));
   }
 
   /** Moves to a row, and says whether it holds data rather than totals or the header again. */
@@ -70,8 +78,8 @@ final class Cells {
     String text = place < current.getFieldCount() ? Texts.clean(current.getField(place)) : "";
     if (text.indexOf('\uFFFD') >= 0) {
       throw new BadRow(
-          "%s is not UTF-8 text. Save the file as CSV UTF-8, or name its encoding, as in encoding=windows-1252."
-              .formatted(BadRow.quote(text)));
+          Advice.ENCODING.after(
+              BadRow.quote(text) + " is not " + options.encoding() + " text.", options));
     }
     return text;
   }
@@ -94,6 +102,18 @@ final class Cells {
 
   @Nullable String id(Column column) {
     return Texts.id(text(column));
+  }
+
+  /** Shops give every guest one id, such as 0. Square lists one blank for each means of payment. */
+  @Nullable String customerId() {
+    String id = id(Column.CUSTOMER_ID);
+    boolean maybeGuest = id != null && !id.isEmpty() && (id.charAt(0) < '1' || id.charAt(0) > '9');
+    return maybeGuest && GUEST.matcher(id).matches() ? null : id;
+  }
+
+  @Nullable Phone phone() {
+    String written = checked(Column.PHONE, Texts::phone, "a phone number");
+    return written == null ? null : Phone.of(written, country());
   }
 
   @Nullable String country() {
@@ -121,7 +141,7 @@ final class Cells {
   /** Whether a cell says that something happened, with a yes, a count, a date or a reason. */
   boolean happened(Column column) {
     String text = text(column);
-    return !Texts.isNothing(text) && !NO.contains(text.toLowerCase(Locale.ROOT));
+    return !Texts.isNothing(text) && !Texts.isNo(text);
   }
 
   /** A number that must be there, in millionths. */
@@ -129,6 +149,11 @@ final class Cells {
     return numbers
         .micros(text(column))
         .orElseThrow(() -> bad(column, "is not a number under 100 billion."));
+  }
+
+  /** Whether a cell holds a number that is a hundredth or more from this one. */
+  boolean differs(Column column, long micros) {
+    return Math.abs(numbers.micros(text(column)).orElse(micros) - micros) >= 10_000;
   }
 
   @Nullable Long optionalMicros(Column column) {
@@ -149,7 +174,24 @@ final class Cells {
     return micros / 1_000_000;
   }
 
+  /** The row's date, with the time and zone of their own columns if it has them. */
   long time() {
+    String text = text(Column.DATE);
+    String clock = text(Column.TIME);
+    if (clock.isEmpty() || text.indexOf(':') >= 0) {
+      return date();
+    }
+    long day = date();
+    OptionalLong time = dates.seconds(text + " " + clock);
+    if (time.isEmpty()) {
+      tally.warn(complaint(Column.TIME, "is not a time of day, so it was left out."));
+    }
+    return time.orElse(day);
+  }
+
+  /** What the date's column alone says. */
+  long date() {
+    followZone();
     String text = text(Column.DATE);
     return dates
         .seconds(text)
@@ -162,6 +204,21 @@ final class Cells {
                         : "is not a date such as 2025-10-07 09:50."));
   }
 
+  /** A zone applies to a time of day. A bare date is a day in the shop's calendar. */
+  private void followZone() {
+    if (!header.has(Column.TIME_ZONE)) {
+      return;
+    }
+    boolean hasTime = !text(Column.TIME).isEmpty() || text(Column.DATE).indexOf(':') >= 0;
+    String text = hasTime ? text(Column.TIME_ZONE) : "";
+    if (!text.equals(zoneText)) {
+      zoneText = text;
+      String id =
+          text.isEmpty() ? null : checked(Column.TIME_ZONE, Dates::zoneNamed, "a known time zone");
+      dates.useZone(id == null ? zone : ZoneId.of(id));
+    }
+  }
+
   @Nullable Long optionalTime() {
     return text(Column.DATE).isEmpty() ? null : time();
   }
@@ -170,7 +227,7 @@ final class Cells {
     return new BadRow(complaint(column, what));
   }
 
-  private String complaint(Column column, String what) {
+  String complaint(Column column, String what) {
     String text = text(column);
     return header.nameOf(column)
         + (text.isEmpty() ? " is empty." : " " + BadRow.quote(text) + " " + what);
@@ -178,6 +235,15 @@ final class Cells {
 
   private Optional<DateOrder> dateOrder() {
     return single(shown(Set.of(Column.DATE), Dates::orderShownBy));
+  }
+
+  private DecimalMark settleDecimalMark(String text) {
+    String problem =
+        " could have a decimal mark or a thousands separator, and nothing else in the file says which.";
+    return Optional.ofNullable(options.decimal())
+        .or(this::decimalMark)
+        .orElseThrow(
+            () -> Refusal.invalid(Advice.DECIMAL.after(BadRow.quote(text) + problem, options)));
   }
 
   private Optional<DecimalMark> decimalMark() {

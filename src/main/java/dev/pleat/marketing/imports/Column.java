@@ -9,6 +9,7 @@ enum Column {
   EMAIL,
   COUNTRY,
   DATE,
+  TIME,
   ORDER,
   SKU,
   PRODUCT,
@@ -17,7 +18,9 @@ enum Column {
   AMOUNT,
   TOTAL,
   REFUNDED,
+  ADJUSTED_TOTAL,
   STATUS,
+  TYPE,
   CANCELLED,
   CURRENCY,
   FIRST_NAME,
@@ -52,6 +55,19 @@ enum Column {
 
   /** The columns whose values show which decimal mark a file uses. */
   static final Set<Column> AMOUNTS = Set.of(QUANTITY, PRICE, AMOUNT, TOTAL, REFUNDED, REVENUE);
+
+  /**
+   * The columns that are read under several headers at once, such as "Email (Billing)" and "Email
+   * (Shipping)".
+   */
+  static final Set<Column> WITH_FALLBACK =
+      Set.of(EMAIL, PHONE, COUNTRY, FIRST_NAME, LAST_NAME, STATUS, EMAIL_CONSENT, UNSUBSCRIBES);
+
+  /**
+   * Those that an orders file may have under several names. A guest has only a billing address, and
+   * either the order's status or the payment's may say that it is no sale.
+   */
+  static final Set<Column> UNDER_EVERY_NAME = Set.of(EMAIL, PHONE, STATUS);
 
   String key() {
     return name().toLowerCase(Locale.ROOT);

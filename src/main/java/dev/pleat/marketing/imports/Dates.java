@@ -9,8 +9,10 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -29,12 +31,23 @@ final class Dates {
       form("(?<a>\\d{1,2})[-/.](?<b>\\d{1,2})[-/.](?<year>\\d{4}|\\d{2})");
   private static final List<Pattern> MONTH_NAMED =
       List.of(
-          form("(?<day>\\d{1,2})[- ](?<month>[a-z]{3,9})\\.?[-, ]+(?<year>\\d{4}|\\d{2})"),
-          form("(?<month>[a-z]{3,9})\\.? (?<day>\\d{1,2}),? (?<year>\\d{4})"));
+          form(
+              "(?<day>\\d{1,2})(?:st|nd|rd|th)?[- ](?<month>[a-z]{3,9})\\.?[-, ]+(?<year>\\d{4}|\\d{2})"),
+          form(
+              "(?<month>[a-z]{3,9})\\.?[- ](?<day>\\d{1,2})(?:st|nd|rd|th)?(?:-|,? )(?<year>\\d{4}|\\d{2})"));
   private static final Pattern EPOCH = Pattern.compile("([1-3]\\d{9})(?:\\d{3}|\\.\\d+)?");
 
-  private final ZoneId zone;
-  private final Supplier<Optional<DateOrder>> settle;
+  private static final Map<String, String> NORTH_AMERICAN_ZONES =
+      Map.of(
+          "Eastern Time (US & Canada)", "America/New_York",
+          "Central Time (US & Canada)", "America/Chicago",
+          "Mountain Time (US & Canada)", "America/Denver",
+          "Pacific Time (US & Canada)", "America/Los_Angeles",
+          "Atlantic Time (Canada)", "America/Halifax",
+          "Arizona", "America/Phoenix");
+
+  private ZoneId zone;
+  private final Function<String, DateOrder> settle;
   private @Nullable DateOrder order;
   private String lastText = "";
   private OptionalLong last = OptionalLong.empty();
@@ -45,13 +58,14 @@ final class Dates {
    * @param zone of the times that name no offset
    * @param settle asked, at most once, when a date does not start with its year
    */
-  Dates(ZoneId zone, Supplier<Optional<DateOrder>> settle) {
+  Dates(ZoneId zone, Function<String, DateOrder> settle) {
     this.zone = zone;
     this.settle = settle;
   }
 
   private static Pattern form(String date) {
-    return Pattern.compile(date + TIME, Pattern.CASE_INSENSITIVE);
+    return Pattern.compile(
+        "(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?" + date + TIME, Pattern.CASE_INSENSITIVE);
   }
 
   /** The order that a value proves its column to use, if it does. */
@@ -61,6 +75,40 @@ final class Dates {
       return Optional.empty();
     }
     return Optional.of(number(date, "a") > 12 ? DateOrder.DAY_FIRST : DateOrder.MONTH_FIRST);
+  }
+
+  /** The order that the user chose, or else that the file shows. With neither, it refuses. */
+  static DateOrder settled(
+      String text, Supplier<Optional<DateOrder>> shown, ImportOptions options) {
+    String problem =
+        " could be day-first or month-first, and the rest of its column does not settle which.";
+    return Optional.ofNullable(options.dateOrder())
+        .or(shown)
+        .orElseThrow(
+            () -> Refusal.invalid(Advice.DATE_ORDER.after(BadRow.quote(text) + problem, options)));
+  }
+
+  /**
+   * The id of a zone that is named by its id in any case, by its city or as Square does; or null.
+   */
+  static @Nullable String zoneNamed(String text) {
+    try {
+      return ZoneId.of(NORTH_AMERICAN_ZONES.getOrDefault(text, text)).getId();
+    } catch (DateTimeException e) {
+      // Mailchimp writes america/new_york.
+      String ending = "/" + text.replace(' ', '_').toLowerCase(Locale.ROOT);
+      return ZoneId.getAvailableZoneIds().stream()
+          .filter(id -> ("/" + id.toLowerCase(Locale.ROOT)).endsWith(ending))
+          .min(String::compareTo)
+          .orElse(null);
+    }
+  }
+
+  /** Sets the zone of the next times that name no offset. */
+  void useZone(ZoneId next) {
+    zone = next;
+    lastText = "";
+    last = OptionalLong.empty();
   }
 
   /** The time in seconds since 1970, or empty if the text is not a date from 1970 to 2099. */
@@ -103,14 +151,7 @@ final class Dates {
 
   private DateOrder order(String text) {
     if (order == null) {
-      order =
-          settle
-              .get()
-              .orElseThrow(
-                  () ->
-                      Refusal.invalid(
-                          "%s could be day-first or month-first, and the rest of its column does not settle which. Add dateOrder=day-first or dateOrder=month-first."
-                              .formatted(BadRow.quote(text))));
+      order = settle.apply(text);
     }
     return order;
   }

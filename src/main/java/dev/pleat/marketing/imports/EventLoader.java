@@ -2,7 +2,6 @@ package dev.pleat.marketing.imports;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.pleat.marketing.shop.Activity;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +24,7 @@ final class EventLoader implements Loader {
 
   EventLoader(Job job) throws SQLException {
     this.job = job;
-    this.lastId = Activity.lastEventId(job.statements().sql());
+    this.lastId = job.journal().highestId(Unit.EVENT);
   }
 
   @Override
@@ -37,7 +36,7 @@ final class EventLoader implements Loader {
     Event event =
         new Event(
             row.id(Column.EVENT_ID), name, row.time(), row.optionalMicros(Column.REVENUE), null);
-    return store(row.id(Column.CUSTOMER_ID), row.email(), event);
+    return store(row.customerId(), row.email(), event);
   }
 
   /** Says whether the event was stored: a repeat and an anonymous visitor's are not. */

@@ -1,23 +1,26 @@
 package dev.pleat.marketing.imports;
 
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toSet;
 
-import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.EnumMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntPredicate;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** A row of column names, matched with what the columns mean. */
 final class Header {
-  private static final Pattern NOT_A_NAME = Pattern.compile("\\(.*\\)|[^\\p{L}\\p{N}]");
+  private static final Pattern BRACKETED = Pattern.compile("\\(.*\\)");
   private static final int[] NOWHERE = {};
 
   private final List<String> names;
+  private final List<String> whole;
+  private final List<String> keys;
+  private final BitSet taken = new BitSet();
   private final Map<Column, int[]> places = new EnumMap<>(Column.class);
 
   /**
@@ -28,36 +31,77 @@ final class Header {
    */
   Header(List<String> names, Map<Column, List<String>> known, Map<Column, String> chosen) {
     this.names = names.stream().map(String::strip).toList();
-    List<String> free = new ArrayList<>(names.stream().map(Header::key).toList());
-    chosen.forEach((column, name) -> claim(column, List.of(name), free));
-    // Only in Shopify's orders is "Name" the order's name, rather than a person's.
-    if (known.containsKey(Column.ORDER)
-        && !chosen.containsKey(Column.ORDER)
-        && free.stream().anyMatch(name -> name.matches("lineitem.*|financialstatus"))) {
-      claim(Column.ORDER, List.of("name"), free);
-    }
+    this.whole = this.names.stream().map(Texts::letters).toList();
+    this.keys = this.names.stream().map(Header::key).toList();
+    chosen.forEach(this::claimChosen);
+    boolean orders = known.containsKey(Column.ORDER);
+    Map<Column, String> preferred = orders ? Layouts.preferred(keys, chosen) : Map.of();
+    preferred.forEach(this::claim);
     known.forEach(
         (column, aliases) -> {
-          if (!chosen.containsKey(column) && !has(column)) {
-            claim(column, aliases, free);
+          if (chosen.containsKey(column) || "".equals(preferred.get(column))) {
+            return;
+          }
+          for (String alias : aliases) {
+            if (!has(column) || (orders && Column.UNDER_EVERY_NAME.contains(column))) {
+              claim(column, alias);
+            }
           }
         });
   }
 
-  private void claim(Column column, List<String> aliases, List<String> free) {
-    for (String alias : aliases) {
-      String key = key(alias);
-      int[] found = IntStream.range(0, free.size()).filter(i -> free.get(i).equals(key)).toArray();
-      if (!key.isEmpty() && found.length > 0) {
-        places.put(column, found);
-        IntStream.of(found).forEach(i -> free.set(i, ""));
-        return;
-      }
+  /** Takes the header that is most like the user's: "Total (gross)" is not "Total (net)". */
+  private void claimChosen(Column column, String name) {
+    String letters = Texts.letters(name);
+    if (name.isBlank()
+        || take(column, i -> names.get(i).equals(name.strip()))
+        || letters.isEmpty()) {
+      return;
+    }
+    if (!take(column, i -> whole.get(i).equals(letters))) {
+      claim(column, i -> keys.get(i).equals(letters) || whole.get(i).equals(key(name)));
     }
   }
 
-  private static String key(String name) {
-    return NOT_A_NAME.matcher(name).replaceAll("").toLowerCase(Locale.ROOT);
+  /** An alias between slashes is a pattern. Words in brackets may be part of a match, or not. */
+  private void claim(Column column, String alias) {
+    String text = alias.strip();
+    Predicate<String> test =
+        text.startsWith("/")
+            ? Pattern.compile(text.substring(1, text.length() - 1)).asMatchPredicate()
+            : Texts.letters(text)::equals;
+    claim(
+        column,
+        i -> !whole.get(i).isEmpty() && (test.test(keys.get(i)) || test.test(whole.get(i))));
+  }
+
+  private void claim(Column column, IntPredicate matches) {
+    if (Column.WITH_FALLBACK.contains(column)) {
+      take(column, matches);
+    } else {
+      free()
+          .filter(matches)
+          .findFirst()
+          .ifPresent(first -> take(column, i -> whole.get(i).equals(whole.get(first))));
+    }
+  }
+
+  private boolean take(Column column, IntPredicate matches) {
+    int[] found = free().filter(matches).toArray();
+    if (found.length > 0) {
+      places.put(
+          column, IntStream.concat(IntStream.of(placesOf(column)), IntStream.of(found)).toArray());
+      IntStream.of(found).forEach(taken::set);
+    }
+    return found.length > 0;
+  }
+
+  private IntStream free() {
+    return IntStream.range(0, names.size()).filter(i -> !taken.get(i));
+  }
+
+  static String key(String name) {
+    return Texts.letters(BRACKETED.matcher(name).replaceAll(""));
   }
 
   List<String> names() {
@@ -88,11 +132,7 @@ final class Header {
 
   /** The places of the named columns that mean nothing to Pleat. */
   int[] unmatched() {
-    Set<Integer> matched =
-        places.values().stream().flatMapToInt(IntStream::of).boxed().collect(toSet());
-    return IntStream.range(0, names.size())
-        .filter(i -> !matched.contains(i) && !key(names.get(i)).isEmpty())
-        .toArray();
+    return free().filter(i -> !keys.get(i).isEmpty()).toArray();
   }
 
   /** What a file of this kind needs and does not have, such as {@code price or amount or total}. */

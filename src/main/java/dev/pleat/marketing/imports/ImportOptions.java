@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import dev.pleat.marketing.shop.Channel;
+import dev.pleat.text.Excerpt;
 import dev.pleat.tool.Refusal;
 import java.nio.charset.Charset;
 import java.time.DateTimeException;
@@ -26,6 +27,9 @@ import org.jspecify.annotations.Nullable;
  * @param consented the channels that everyone in the file agreed to, unless their row says
  *     otherwise
  * @param skipBadRows import the rest of a file that has rows that cannot be read
+ * @param name the file's, for the history and for the status that Mailchimp puts in it
+ * @param dryRun report what would change, and change nothing
+ * @param fromPage advise on the Import page's choices, rather than on options
  */
 public record ImportOptions(
     Map<String, String> mapping,
@@ -34,7 +38,10 @@ public record ImportOptions(
     Charset encoding,
     @Nullable LocalDate completeTo,
     Set<Channel> consented,
-    boolean skipBadRows) {
+    boolean skipBadRows,
+    @Nullable String name,
+    boolean dryRun,
+    boolean fromPage) {
 
   public static final ImportOptions NONE = parse(Map.of());
 
@@ -61,7 +68,10 @@ public record ImportOptions(
             "encoding",
             "completeTo",
             "consent",
-            "skipBadRows");
+            "skipBadRows",
+            "name",
+            "dryRun",
+            "fromPage");
     for (String name : query.keySet()) {
       if (!known.contains(name)) {
         throw Refusal.invalid(
@@ -90,7 +100,19 @@ public record ImportOptions(
         option(query, "encoding", "a name such as windows-1252", Charset::forName).orElse(UTF_8),
         option(query, "completeTo", "a date such as 2025-10-31", LocalDate::parse).orElse(null),
         query.getOrDefault("consent", List.of()).stream().map(Channel::of).collect(toSet()),
-        option(query, "skipBadRows", "true or false", Boolean::parseBoolean).orElse(false));
+        option(query, "skipBadRows", "true or false", Boolean::parseBoolean).orElse(false),
+        option(query, "name", "a file's name", text -> Excerpt.of(Texts.clean(text), 255))
+            .orElse(null),
+        option(query, "dryRun", "true or false", ImportOptions::strictly).orElse(false),
+        option(query, "fromPage", "true or false", ImportOptions::strictly).orElse(false));
+  }
+
+  /** A mistyped dry run must not become an import. */
+  private static boolean strictly(String text) {
+    if (!text.equals("true") && !text.equals("false")) {
+      throw new IllegalArgumentException(text);
+    }
+    return text.equals("true");
   }
 
   private static String constant(String text) {

@@ -2,9 +2,11 @@ package dev.pleat.marketing.imports;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pleat.route.Paging;
 import dev.pleat.thread.Page;
 import dev.pleat.tool.Refusal;
 import jakarta.inject.Singleton;
+import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
@@ -19,7 +21,7 @@ import org.jboss.resteasy.reactive.RestPath;
 import org.jboss.resteasy.reactive.RestQuery;
 import org.jspecify.annotations.Nullable;
 
-/** Takes files, and reports on the imports that this replica has run. */
+/** Takes files, reports on imports and undoes them. */
 @Path("/v1/imports")
 @Singleton
 public class ImportRoutes {
@@ -45,15 +47,10 @@ public class ImportRoutes {
     ImportOptions options = ImportOptions.parse(uri.getQueryParameters());
     Progress progress = begin(requireNonNullElse(id, UUID.randomUUID().toString()), kind);
     try {
-      ImportReport report = imports.run(kind, body, options, progress);
-      progress.done(report);
-      return report;
-    } catch (Refusal refusal) {
-      progress.failed(refusal.getMessage());
-      throw refusal;
+      return imports.run(kind, body, options, progress);
     } finally {
       if (progress.running()) {
-        progress.failed("The import failed. The server's log says why.");
+        progress.failed("The import failed. The server's log says why.", List.of());
       }
     }
   }
@@ -64,7 +61,23 @@ public class ImportRoutes {
     return imports.preview(Kind.of(kind), body, ImportOptions.parse(uri.getQueryParameters()));
   }
 
-  /** The running and recent imports, oldest first, or only the one with an {@code id}. */
+  /** The imports of every replica, newest first. */
+  @GET
+  @Path("/history")
+  public Page<History.Entry> history(@BeanParam Paging paging) {
+    return imports.history().list(paging.offset(), paging.limit());
+  }
+
+  /** Only the latest import that stands can be undone, so a repeated request undoes no other. */
+  @POST
+  @Path("/history/{number}/undo")
+  public History.Entry undo(@RestPath long number) {
+    return imports.history().undo(number);
+  }
+
+  /**
+   * This replica's running and recent imports, oldest first, or only the one with an {@code id}.
+   */
   @GET
   public synchronized Page<Progress.Snapshot> list(@RestQuery @Nullable String id) {
     List<Progress.Snapshot> items =

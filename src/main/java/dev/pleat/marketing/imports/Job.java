@@ -4,4 +4,9 @@ import dev.pleat.marketing.shop.Shop;
 
 /** What the loaders of one import share. */
 record Job(
-    Shop shop, Statements statements, Identities identities, ImportOptions options, Tally tally) {}
+    Shop shop,
+    Statements statements,
+    Journal journal,
+    Identities identities,
+    ImportOptions options,
+    Tally tally) {}

@@ -23,12 +23,13 @@ final class MessageLoader {
   private final Job job;
   private final EventLoader events;
   private final Dates dates;
-  private final Numbers numbers = new Numbers(() -> Optional.of(DecimalMark.POINT));
+  private final Numbers numbers = new Numbers(text -> DecimalMark.POINT);
 
   MessageLoader(Job job) throws SQLException {
     this.job = job;
     this.events = new EventLoader(job);
-    this.dates = new Dates(job.shop().zone(), () -> Optional.ofNullable(job.options().dateOrder()));
+    this.dates =
+        new Dates(job.shop().zone(), text -> Dates.settled(text, Optional::empty, job.options()));
   }
 
   boolean load(JsonNode message) throws SQLException {
@@ -96,8 +97,11 @@ final class MessageLoader {
     // An old message that came again would undo the newer ones.
     String remember =
         "INSERT INTO identify_messages VALUES (?) ON CONFLICT (message_id) DO NOTHING";
-    if (messageId != null && job.statements().update(remember, messageId) == 0) {
-      return false;
+    if (messageId != null) {
+      job.journal().save(Unit.IDENTIFY_MESSAGE, messageId);
+      if (job.statements().update(remember, messageId) == 0) {
+        return false;
+      }
     }
     person.store(job, customer);
     return true;
@@ -120,7 +124,12 @@ final class MessageLoader {
       }
     }
     String country = traits.getOrDefault("country", text(message.at("/traits/address/country")));
-    Map<String, String> attributes = new HashMap<>(traits);
+    Map<String, Attributes.Value> attributes = new HashMap<>();
+    traits.forEach(
+        (name, text) ->
+            attributes.put(
+                name,
+                new Attributes.Value(text, Numbers.inAttribute(text, any -> DecimalMark.POINT))));
     attributes.keySet().removeAll(OWN_TRAITS);
     return new Person(
         Texts.email(traits.getOrDefault("email", "")),
@@ -129,7 +138,7 @@ final class MessageLoader {
         traits.get("first_name"),
         traits.get("last_name"),
         country.isEmpty() ? null : Countries.name(country),
-        Person.zone(traits.getOrDefault("timezone", text(message.at("/context/timezone")))),
+        Dates.zoneNamed(traits.getOrDefault("timezone", text(message.at("/context/timezone")))),
         consent,
         null,
         attributes);

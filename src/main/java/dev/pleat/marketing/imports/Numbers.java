@@ -1,15 +1,19 @@
 package dev.pleat.marketing.imports;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.pleat.marketing.imports.ImportOptions.DecimalMark;
 import dev.pleat.marketing.shop.Money;
-import dev.pleat.tool.Refusal;
 import java.math.BigDecimal;
 import java.text.Normalizer;
+import java.util.Currency;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.function.Supplier;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads numbers as people write them, into millionths. One instance reads one file. */
@@ -21,13 +25,22 @@ final class Numbers {
   private static final Pattern AMBIGUOUS = Pattern.compile("[1-9]\\d{0,2}[.,]\\d{3}");
   private static final Pattern WITH_POINT = written(",", "\\.");
   private static final Pattern WITH_COMMA = written("\\.", ",");
+  private static final Pattern PLAIN = Pattern.compile("-?\\d{1,15}(\\.\\d{1,15})?");
 
-  private final Supplier<Optional<DecimalMark>> settle;
+  /** Narrower than what a column of amounts may hold, so that codes such as ABC123 stay text. */
+  private static final Pattern AMOUNT =
+      Pattern.compile(
+          "'?(?:[-−]|\\((?=\\p{Sc}))?(?:[A-Z]{0,2}\\p{Sc} ?|(?<before>[A-Z]{3}) ?)?[-−]?(?:[1-9]\\d{0,2}(?:['’ \u202f]\\d{3})+|\\d+)(?:[.,]\\d+)*(?: ?\\p{Sc}| ?(?<after>[A-Z]{3}))?\\)?");
+
+  private static final Set<String> CURRENCY_CODES =
+      Currency.getAvailableCurrencies().stream().map(Currency::getCurrencyCode).collect(toSet());
+
+  private final Function<String, DecimalMark> settle;
   private @Nullable DecimalMark mark;
   private @Nullable String currency;
 
   /** {@code settle} is asked, at most once, when a value could be read in two ways. */
-  Numbers(Supplier<Optional<DecimalMark>> settle) {
+  Numbers(Function<String, DecimalMark> settle) {
     this.settle = settle;
   }
 
@@ -46,6 +59,29 @@ final class Numbers {
       return Optional.empty();
     }
     return Optional.of(point ? DecimalMark.POINT : DecimalMark.COMMA);
+  }
+
+  /** Whether text in a column of unknown meaning is an amount, such as $1,275.75. */
+  static boolean looksLikeAmount(String text) {
+    Matcher amount = AMOUNT.matcher(text);
+    return text.length() <= 40
+        && amount.matches()
+        && Stream.of(amount.group("before"), amount.group("after"))
+            .allMatch(code -> code == null || CURRENCY_CODES.contains(code));
+  }
+
+  /** The number that an attribute holds, or null if it is text. */
+  static @Nullable Double inAttribute(String text, Function<String, DecimalMark> settle) {
+    if (PLAIN.matcher(text).matches() && !AMBIGUOUS.matcher(text.replace("-", "")).matches()) {
+      return Double.valueOf(text);
+    }
+    try {
+      OptionalLong micros =
+          looksLikeAmount(text) ? new Numbers(settle).micros(text) : OptionalLong.empty();
+      return micros.isPresent() ? Money.exact(micros.getAsLong()).doubleValue() : null;
+    } catch (BadRow twoCurrencies) {
+      return null;
+    }
   }
 
   /** The number in millionths, or empty if the text is not one. */
@@ -99,7 +135,7 @@ final class Numbers {
   private Optional<DecimalMark> markOf(String digits, String original) {
     if (AMBIGUOUS.matcher(digits).matches()) {
       if (mark == null) {
-        mark = settle.get().orElseThrow(() -> ambiguous(original));
+        mark = settle.apply(original);
       }
       return Optional.of(mark);
     }
@@ -124,11 +160,5 @@ final class Numbers {
     }
     currency = sign.group();
     return sign.replaceFirst("");
-  }
-
-  private static Refusal ambiguous(String text) {
-    return Refusal.invalid(
-        "%s could have a decimal mark or a thousands separator, and nothing else in the file says which. Add decimal=point or decimal=comma."
-            .formatted(BadRow.quote(text)));
   }
 }

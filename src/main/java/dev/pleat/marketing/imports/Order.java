@@ -17,6 +17,7 @@ final class Order {
   long refunded;
   boolean hasTotal;
   boolean voided;
+  boolean numbered;
   long version;
 
   static Order read(ResultSet row) throws SQLException {
@@ -30,6 +31,7 @@ final class Order {
     order.refunded = row.getLong("refunded");
     order.hasTotal = row.getInt("has_total") == 1;
     order.voided = row.getInt("voided") == 1;
+    order.numbered = row.getInt("numbered") == 1;
     order.version = row.getLong("version");
     return order;
   }
@@ -39,11 +41,12 @@ final class Order {
     statements.update(
         """
         INSERT INTO orders (id, reference, customer_id, placed_at, country, net, gross, refunded,
-          has_total, voided, version) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+          has_total, voided, version, numbered) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
         ON CONFLICT (id) DO UPDATE SET customer_id = excluded.customer_id,
           placed_at = excluded.placed_at, country = excluded.country, net = excluded.net,
           gross = excluded.gross, refunded = excluded.refunded, has_total = excluded.has_total,
-          voided = excluded.voided, version = excluded.version""",
+          voided = excluded.voided, version = excluded.version, numbered = excluded.numbered,
+          skipped_rows = 0""",
         id,
         reference,
         customer,
@@ -51,9 +54,10 @@ final class Order {
         country,
         voided ? 0 : net,
         voided ? 0 : gross,
-        voided ? 0 : refunded,
+        refunded,
         hasTotal ? 1 : 0,
         voided ? 1 : 0,
-        importVersion);
+        importVersion,
+        numbered ? 1 : 0);
   }
 }

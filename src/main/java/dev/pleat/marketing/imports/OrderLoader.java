@@ -2,15 +2,15 @@ package dev.pleat.marketing.imports;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pleat.marketing.imports.Statuses.Meaning;
 import dev.pleat.marketing.shop.ShopStatus;
 import dev.pleat.tool.Refusal;
 import java.sql.SQLException;
-import java.time.Instant;
-import java.time.LocalDate;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,27 +22,41 @@ final class OrderLoader implements Loader {
   /** With room to spare below what a 64-bit sum of millionths can hold. */
   private static final double MOST_VOLUME = 4e18;
 
+  private static final int MOST_HELD = 10_000;
+
   private final Job job;
+  private final Header header;
   private final Statements statements;
   private final Catalogue catalogue;
+  private final CompleteTo completeTo;
+  private final Statuses statuses = new Statuses();
+  private final Map<String, Integer> skippedRows = new HashMap<>();
   private final long version;
-  private final boolean expectsTotals;
+  private final long now;
+  private final long lastIdBefore;
   private long lastId;
+  private long earliest = Long.MAX_VALUE;
   private long latest = Long.MIN_VALUE;
   private double volume;
+  private boolean comparing;
   private @Nullable String currency;
   private @Nullable Order open;
   private @Nullable OrderRow previous;
 
   OrderLoader(Job job, Header header) throws SQLException {
     this.job = job;
+    this.header = header;
     this.statements = job.statements();
-    this.catalogue = new Catalogue(statements);
+    this.catalogue = new Catalogue(statements, job.journal());
+    this.completeTo = new CompleteTo(job);
     ShopStatus status = job.shop().status(statements.sql());
     this.version = status.version();
-    this.expectsTotals = header.has(Column.TOTAL) && header.has(Column.ORDER);
+    this.now = job.shop().clock().instant().getEpochSecond();
     this.currency = status.currency();
-    this.lastId = statements.sql().number("SELECT MAX(id) FROM orders");
+    this.lastIdBefore = job.journal().highestId(Unit.ORDER);
+    this.lastId = lastIdBefore;
+    this.comparing =
+        header.has(Column.PRICE) && header.has(Column.AMOUNT) && !header.has(Column.TOTAL);
     if (header.has(Column.PRICE) && !header.has(Column.QUANTITY)) {
       job.tally().note("No column gives a quantity, so each line counts as one item.");
     }
@@ -51,17 +65,43 @@ final class OrderLoader implements Loader {
           .note(
               "No column gives an order number, so a customer's rows at one time make one order.");
     }
-    if (!header.has(Column.CUSTOMER_ID) && !header.has(Column.EMAIL)) {
+    if (!header.has(Column.CUSTOMER_ID) && !header.has(Column.EMAIL) && !header.has(Column.PHONE)) {
       job.tally()
-          .note("No column gives a customer_id or an email, so these orders belong to nobody.");
+          .note(
+              "No column gives a customer id, an email address or a phone number, so these orders belong to nobody.");
     }
   }
 
   @Override
   public boolean load(Cells cells) throws SQLException {
-    OrderRow row = OrderRow.read(cells);
-    checkCurrency(cells);
+    RowType type = RowType.of(cells);
+    if (type == RowType.NOT_AN_ORDER) {
+      job.tally().warn(cells.complaint(Column.TYPE, "is not a sale, so the row was left out."));
+      return false;
+    }
+    try {
+      Meaning status = statuses.read(cells);
+      if (Meaning.isUnpaid(status) && header.has(Column.ORDER) && cells.id(Column.ORDER) == null) {
+        job.tally().warn("This unpaid order has no number, and was left out.");
+        return false;
+      }
+      store(OrderRow.read(cells, status, type), cells);
+      return true;
+    } catch (BadRow bad) {
+      String reference = cells.id(Column.ORDER);
+      if (reference != null && skippedRows.size() < MOST_HELD) {
+        skippedRows.merge(reference, 1, Integer::sum);
+      }
+      throw bad;
+    }
+  }
+
+  private void store(OrderRow row, Cells cells) throws SQLException {
+    if (!row.isUnpaid()) {
+      checkCurrency(cells);
+    }
     checkVolume(row);
+    compareAmounts(row, cells);
     Order order = open;
     if (order == null || !order.reference.equals(row.reference())) {
       order = start(row, cells);
@@ -74,7 +114,6 @@ final class OrderLoader implements Loader {
     }
     identify(order, row);
     add(order, row);
-    return true;
   }
 
   private Order start(OrderRow row, Cells cells) throws SQLException {
@@ -85,24 +124,45 @@ final class OrderLoader implements Loader {
             .orElse(null);
     if (order == null || order.version != version) {
       long placedAt = cells.time();
+      if (completeTo.isInFuture(placedAt)) {
+        job.tally()
+            .warn(
+                cells.complaint(
+                    Column.DATE, "is in the future, so the order is in no figure until then."));
+      }
       if (order != null) {
-        statements.update("DELETE FROM order_lines WHERE order_id = ?", order.id);
+        replace(order, row);
       }
       long id = order == null ? ++lastId : order.id;
       order = new Order();
       order.id = id;
       order.placedAt = placedAt;
+      order.numbered = header.has(Column.ORDER);
+      order.voided = row.isUnpaid() || row.isRefunded();
     }
     order.reference = row.reference();
     open = order;
     return order;
   }
 
+  private void replace(Order earlier, OrderRow row) throws SQLException {
+    if (job.journal().isNew(Unit.ORDER, earlier.id)) {
+      job.tally()
+          .warn(
+              "Order "
+                  + BadRow.quote(row.reference())
+                  + " is in an earlier file too. This one replaces it.");
+    }
+    job.journal().save(Unit.ORDER, earlier.id);
+    statements.update("DELETE FROM order_lines WHERE order_id = ?", earlier.id);
+  }
+
   private void identify(Order order, OrderRow row) throws SQLException {
     OrderRow before = previous;
     if (before != null
         && Objects.equals(before.customerId(), row.customerId())
-        && Objects.equals(before.email(), row.email())) {
+        && Objects.equals(before.email(), row.email())
+        && Objects.equals(before.phone(), row.phone())) {
       return;
     }
     // Stored first, so that it follows its customer if this row causes a merge.
@@ -110,15 +170,24 @@ final class OrderLoader implements Loader {
     if (known != null) {
       order.store(statements, version);
     }
-    Long customer = job.identities().resolve(row.customerId(), row.email());
+    String phone = row.phone();
+    Long customer =
+        job.identities()
+            .resolve(
+                row.customerId(),
+                row.email(),
+                phone == null ? null : Phone.of(phone, row.country()));
     if (known == null) {
       order.customer = customer;
     } else if (customer != null) {
       order.customer =
           statements.sql().number("SELECT customer_id FROM orders WHERE id = ?", order.id);
       if (!customer.equals(order.customer)) {
-        throw new BadRow(
-            "Order " + BadRow.quote(order.reference) + " has another customer further up.");
+        job.tally()
+            .warn(
+                "Order "
+                    + BadRow.quote(order.reference)
+                    + " has another customer further up, who keeps all of it.");
       }
     }
     previous = row;
@@ -127,14 +196,11 @@ final class OrderLoader implements Loader {
   private void add(Order order, OrderRow row) throws SQLException {
     order.placedAt = Math.min(order.placedAt, requireNonNullElse(row.placedAt(), order.placedAt));
     order.country = order.country == null ? row.country() : order.country;
-    order.voided |= row.voided();
     OrderRow.Line line = row.line();
-    Long total = row.total();
-    if (total != null && !order.hasTotal) {
-      order.hasTotal = true;
-      order.net = total - row.refunded();
-      order.refunded = row.refunded();
-      order.gross += line == null ? Math.max(0, total) : 0;
+    if (row.total() != null || order.hasTotal || (header.has(Column.TOTAL) && order.numbered)) {
+      addToWhole(order, row);
+    } else if (!addAsLine(order, row)) {
+      return;
     }
     if (line == null) {
       return;
@@ -142,17 +208,54 @@ final class OrderLoader implements Loader {
     order.gross += line.isPurchase() ? line.amount() : 0;
     if (!order.hasTotal) {
       order.net += line.amount() - row.refunded();
-      order.refunded += row.refunded() - Math.min(0, line.amount());
+      order.refunded += order.voided ? 0 : row.refunded() - Math.min(0, line.amount());
     }
     long product =
         catalogue.sold(
-            line.sku(), line.name(), line.isPurchase() ? line.price() : 0, order.placedAt);
+            line.sku(),
+            line.name(),
+            line.isPurchase() ? line.price() : 0,
+            Math.min(order.placedAt, now));
     statements.later(
         "INSERT INTO order_lines VALUES (?, ?, ?, ?)",
         order.id,
         product,
         line.quantity(),
         line.amount());
+  }
+
+  /** Where orders have totals, a status is the whole order's. */
+  private void addToWhole(Order order, OrderRow row) {
+    Long total = row.total();
+    order.voided |= row.isUnpaid();
+    if (total != null && !order.hasTotal) {
+      order.hasTotal = true;
+      order.voided |= row.isRefunded();
+      order.net = total - row.refunded();
+      order.refunded = row.isRefunded() ? total : order.voided ? 0 : row.refunded();
+      order.gross += row.line() == null ? Math.max(0, total) : 0;
+    }
+  }
+
+  /** Elsewhere it is the line's own, and a blank repeats it. Says whether the line was sold. */
+  private boolean addAsLine(Order order, OrderRow row) {
+    // WooCommerce lists a refunded order twice under that status: the sale, and its negative.
+    if (row.status() == Meaning.REFUNDED && order.numbered) {
+      if (row.value() < 0 && order.voided && order.refunded > 0) {
+        return false;
+      }
+      if (row.isRefunded() && order.net < 0 && order.gross == 0) {
+        order.refunded += order.net;
+        order.net = 0;
+        order.voided = true;
+      }
+    }
+    boolean repeatsNoSale =
+        row.status() == null && order.voided && order.numbered && header.has(Column.STATUS);
+    order.refunded += row.isRefunded() ? row.value() : 0;
+    boolean sold = !row.isUnpaid() && !row.isRefunded() && !repeatsNoSale;
+    order.voided &= !sold;
+    return sold;
   }
 
   private void checkCurrency(Cells cells) {
@@ -169,9 +272,21 @@ final class OrderLoader implements Loader {
     currency = code;
   }
 
+  /** Where a line has both, its amount may include a discount that its price does not. */
+  private void compareAmounts(OrderRow row, Cells cells) {
+    if (comparing && row.line() != null && cells.differs(Column.AMOUNT, row.line().amount())) {
+      comparing = false;
+      String problem =
+          "%s is not always the price times the quantity, which is what counts. Should it count instead?";
+      job.tally()
+          .note(
+              Advice.AMOUNT.after(
+                  problem.formatted(BadRow.quote(header.nameOf(Column.AMOUNT))), job.options()));
+    }
+  }
+
   private void checkVolume(OrderRow row) {
-    OrderRow.Line line = row.line();
-    volume += Math.abs((double) requireNonNullElse(row.total(), line == null ? 0 : line.amount()));
+    volume += Math.abs((double) row.value());
     if (volume > MOST_VOLUME) {
       throw Refusal.invalid(
           "The amounts add up to over 4 trillion. Check which column holds them.");
@@ -181,6 +296,8 @@ final class OrderLoader implements Loader {
   private void close() throws SQLException {
     if (open != null) {
       open.store(statements, version);
+      completeTo.saw(open.placedAt);
+      earliest = Math.min(earliest, open.placedAt);
       latest = Math.max(latest, open.placedAt);
     }
     open = null;
@@ -191,17 +308,34 @@ final class OrderLoader implements Loader {
   public void finish() throws SQLException {
     close();
     catalogue.save();
-    if (expectsTotals) {
+    statuses.report(job.tally());
+    if (header.has(Column.TOTAL) && header.has(Column.ORDER)) {
       noteMissingTotals();
+    }
+    markSkippedRows();
+    if (lastIdBefore > 0) {
+      new EarlierOrders(job, version, lastIdBefore, earliest, latest).reconcile();
     }
     statements.update(
         "UPDATE shop SET orders_version = orders_version + 1, currency = ?", currency);
-    Optional<String> day = completeTo().map(LocalDate::toString);
-    if (day.isPresent()) {
-      statements.update(
-          "UPDATE shop SET complete_to = ? WHERE complete_to IS NULL OR complete_to < ?",
-          day.get(),
-          day.get());
+    completeTo.store();
+  }
+
+  private void markSkippedRows() throws SQLException {
+    long incomplete = 0;
+    for (var order : skippedRows.entrySet()) {
+      incomplete +=
+          statements.update(
+              "UPDATE orders SET skipped_rows = ? WHERE reference = ? AND version = ?",
+              order.getValue(),
+              order.getKey(),
+              version);
+    }
+    if (incomplete > 0) {
+      job.tally()
+          .note(
+              "Skipped rows leave %s incomplete. Once they are mended, import the whole file again: the mended rows alone would replace their orders."
+                  .formatted(Texts.counted(incomplete, "order")));
     }
   }
 
@@ -220,16 +354,5 @@ final class OrderLoader implements Loader {
                   + String.join(", ", some)
                   + ".");
     }
-  }
-
-  /** The day of the file's last order, unless the user knows better. Today is not over yet. */
-  private Optional<LocalDate> completeTo() {
-    LocalDate stated = job.options().completeTo();
-    if (stated != null || latest == Long.MIN_VALUE) {
-      return Optional.ofNullable(stated);
-    }
-    LocalDate last = LocalDate.ofInstant(Instant.ofEpochSecond(latest), job.shop().zone());
-    LocalDate yesterday = job.shop().today().minusDays(1);
-    return Optional.of(last.isAfter(yesterday) ? yesterday : last);
   }
 }

@@ -1,14 +1,12 @@
 package dev.pleat.marketing.imports;
 
 import dev.pleat.marketing.shop.Channel;
-import dev.pleat.marketing.shop.Consent;
 import java.sql.SQLException;
-import java.time.DateTimeException;
-import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What one row or message says about a customer. A null leaves what was known as it is. */
@@ -22,11 +20,10 @@ record Person(
     @Nullable String zone,
     Map<Channel, Permission> consent,
     @Nullable Set<String> tags,
-    Map<String, String> attributes) {
+    Map<String, Attributes.Value> attributes) {
 
   static final int MOST_ATTRIBUTES = 100;
 
-  private static final Pattern NUMBER = Pattern.compile("-?\\d{1,15}(\\.\\d{1,15})?");
   private static final String UPDATE =
       """
       UPDATE customers SET email = COALESCE(?, email), phone = COALESCE(?, phone),
@@ -37,19 +34,6 @@ record Person(
         push_consent = CASE WHEN push_consent < 0 THEN -1 ELSE COALESCE(?, push_consent) END,
         in_app_consent = CASE WHEN in_app_consent < 0 THEN -1 ELSE COALESCE(?, in_app_consent) END
       WHERE id = ?""";
-
-  /** A zone's id, or null if the text is not one. */
-  static @Nullable String zone(String text) {
-    try {
-      // Mailchimp writes america/new_york.
-      return ZoneId.of(text).getId();
-    } catch (DateTimeException e) {
-      return ZoneId.getAvailableZoneIds().stream()
-          .filter(text::equalsIgnoreCase)
-          .findFirst()
-          .orElse(null);
-    }
-  }
 
   /**
    * A header or trait as templates and conditions name it: {@code Skin Type} is {@code skin_type}.
@@ -65,6 +49,13 @@ record Person(
 
   void store(Job job, long customer) throws SQLException {
     Statements statements = job.statements();
+    job.journal().save(Unit.CUSTOMER, customer);
+    List<Channel> left = new ArrayList<>();
+    for (Channel channel : consent.keySet()) {
+      if (optsOut(statements, customer, channel)) {
+        left.add(channel);
+      }
+    }
     statements.update(
         UPDATE,
         email,
@@ -79,10 +70,8 @@ record Person(
         stored(Channel.PUSH),
         stored(Channel.IN_APP),
         customer);
-    for (Channel channel : consent.keySet()) {
-      if (consent.get(channel) == Permission.WITHDRAWN) {
-        Consent.unsubscribe(statements.sql(), customer, channel, job.shop().clock().instant());
-      }
+    for (Channel channel : left) {
+      job.journal().optOut(customer, channel, job.shop().clock().instant());
     }
     if (tags != null) {
       statements.update("DELETE FROM customer_tags WHERE customer_id = ?", customer);
@@ -91,20 +80,29 @@ record Person(
       }
     }
     for (var attribute : attributes.entrySet()) {
-      String value = attribute.getValue();
       statements.later(
           """
           INSERT INTO customer_attributes VALUES (?, ?, ?, ?)
           ON CONFLICT (customer_id, name) DO UPDATE SET value = excluded.value, number = excluded.number""",
           customer,
           attribute.getKey(),
-          value,
-          NUMBER.matcher(value).matches() ? Double.valueOf(value) : null);
+          attribute.getValue().text(),
+          attribute.getValue().number());
     }
+  }
+
+  private boolean optsOut(Statements statements, long customer, Channel channel)
+      throws SQLException {
+    if (consent.get(channel) != Permission.DECLINED) {
+      return consent.get(channel) == Permission.WITHDRAWN;
+    }
+    String consented =
+        "SELECT 1 FROM customers WHERE id = ? AND " + channel.consentColumn() + " = 1";
+    return statements.first(consented, row -> true, customer).isPresent();
   }
 
   private @Nullable Integer stored(Channel channel) {
     Permission permission = consent.get(channel);
-    return permission == null ? null : permission.stored;
+    return permission == null ? null : Integer.valueOf(permission == Permission.GIVEN ? 1 : 0);
   }
 }

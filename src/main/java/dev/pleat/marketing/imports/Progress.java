@@ -2,6 +2,8 @@ package dev.pleat.marketing.imports;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.pleat.marketing.imports.ImportReport.Problem;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -10,11 +12,12 @@ final class Progress {
   private final String id;
   private final Kind kind;
   private final AtomicLong received = new AtomicLong();
-  private final AtomicLong read = new AtomicLong();
   private final AtomicLong rows = new AtomicLong();
   private volatile State state = State.RECEIVING;
   private volatile @Nullable ImportReport report;
   private volatile @Nullable String failure;
+  private volatile @Nullable List<Problem> problems;
+  private volatile double share;
 
   /** Where an import is. */
   enum State {
@@ -32,6 +35,7 @@ final class Progress {
    * An import at one moment.
    *
    * @param percent of the received file that has been read
+   * @param problems the rows that could not be read, if it failed
    */
   @JsonInclude(JsonInclude.Include.NON_NULL)
   record Snapshot(
@@ -42,7 +46,8 @@ final class Progress {
       long rows,
       long percent,
       @Nullable ImportReport report,
-      @Nullable String failure) {}
+      @Nullable String failure,
+      @Nullable List<Problem> problems) {}
 
   Progress(String id, Kind kind) {
     this.id = id;
@@ -53,9 +58,10 @@ final class Progress {
     received.set(bytes);
   }
 
-  void bytesRead(long bytes) {
+  /** Notes the share of the upload that has been read, from 0 to 1. */
+  void read(double done) {
     state = State.READING;
-    read.set(bytes);
+    share = done;
   }
 
   void rowsRead(long count) {
@@ -67,7 +73,8 @@ final class Progress {
     state = State.DONE;
   }
 
-  void failed(String reason) {
+  void failed(String reason, List<Problem> badRows) {
+    problems = badRows;
     failure = reason;
     state = State.FAILED;
   }
@@ -78,7 +85,8 @@ final class Progress {
 
   Snapshot snapshot() {
     State now = state;
-    long percent = now == State.DONE ? 100 : 99 * read.get() / Math.max(1, received.get());
-    return new Snapshot(id, kind, now, received.get(), rows.get(), percent, report, failure);
+    long percent = now == State.DONE ? 100 : (long) (99 * share);
+    return new Snapshot(
+        id, kind, now, received.get(), rows.get(), percent, report, failure, problems);
   }
 }

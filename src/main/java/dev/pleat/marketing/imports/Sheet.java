@@ -25,8 +25,9 @@ import java.util.stream.Stream;
  * title above the header does no harm.
  */
 final class Sheet {
+  static final int HEADER_WITHIN = 30;
+
   private static final char[] SEPARATORS = {',', ';', '\t', '|'};
-  private static final int HEADER_WITHIN = 30;
   private static final int LONGEST_ROW = 1 << 20;
 
   private final Upload upload;
@@ -47,9 +48,6 @@ final class Sheet {
   }
 
   static Sheet find(Upload upload, Kind kind, ImportOptions options) throws IOException {
-    if (upload.isWorkbookOrArchive()) {
-      throw Refusal.invalid("This is a workbook or a zip archive. Save the table as CSV (UTF-8).");
-    }
     Map<Column, List<String>> known = kind.headers();
     Map<Column, String> chosen = chosen(options, known.keySet());
     Sheet best = null;
@@ -109,7 +107,7 @@ final class Sheet {
 
   /** Refuses a table that lacks what its kind needs, or a header that the user named. */
   void check(Kind kind) {
-    String found = header.names().stream().limit(40).map(BadRow::quote).collect(joining(", "));
+    String found = Texts.listed(header.names());
     Set<String> matched = header.columns().stream().map(Column::key).collect(toSet());
     options
         .mapping()
@@ -124,8 +122,10 @@ final class Sheet {
     List<String> missing = header.missing(kind);
     if (!missing.isEmpty()) {
       throw Refusal.invalid(
-          "A file of %s needs a column for %s, and the headers are %s. Rename the column, or name it with map=column:Header."
-              .formatted(kind.key(), String.join(", and one for ", missing), found));
+          Advice.MAP.after(
+              "A file of %s needs a column for %s, and the headers are %s."
+                  .formatted(kind.key(), String.join(", and one for ", missing), found),
+              options));
     }
   }
 

@@ -1,7 +1,10 @@
 package dev.pleat.marketing.imports;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.pleat.marketing.shop.Channel;
 import java.text.Normalizer;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -10,9 +13,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Tidies the text of a cell or a JSON value. */
 final class Texts {
+  /** Stands for a line break in a workbook's cell, so that each row keeps to one line. */
+  static final char LINE_BREAK = '\u2028';
+
   private static final int LONGEST_KEY = 255;
   private static final Set<String> NOTHING =
       Set.of("nan", "null", "n/a", "#n/a", "na", "none", "-", "\\n");
+  private static final Set<String> YES = Set.of("yes", "y", "true", "t", "1", "1.0");
+  private static final Set<String> NO = Set.of("no", "n", "false", "f", "0", "0.0", "[]");
+  private static final Pattern NOT_A_LETTER = Pattern.compile("[^\\p{L}\\p{N}]");
   private static final Pattern WHOLE_NUMBER = Pattern.compile("(\\d+)[.,]0+");
   private static final Pattern ROUNDED = Pattern.compile("\\d([.,]\\d+)?[eE]\\+\\d+");
   private static final Pattern EMAIL =
@@ -25,7 +34,7 @@ final class Texts {
     for (int i = 0; i < text.length(); i++) {
       char c = text.charAt(i);
       if (c == 0 || c > 127) {
-        String spaced = text.replace("\0", "").replace('\u00a0', ' ');
+        String spaced = text.replace("\0", "").replace('\u00a0', ' ').replace(LINE_BREAK, '\n');
         return Normalizer.normalize(spaced, Normalizer.Form.NFC).strip();
       }
     }
@@ -36,6 +45,33 @@ final class Texts {
   static boolean isNothing(String text) {
     return text.isEmpty()
         || (text.length() <= 4 && NOTHING.contains(text.toLowerCase(Locale.ROOT)));
+  }
+
+  static boolean isYes(String text) {
+    return text.length() <= 4 && YES.contains(text.toLowerCase(Locale.ROOT));
+  }
+
+  static boolean isNo(String text) {
+    return text.length() <= 5 && NO.contains(text.toLowerCase(Locale.ROOT));
+  }
+
+  /** The letters and digits alone, in lower case. */
+  static String letters(String text) {
+    return NOT_A_LETTER.matcher(text).replaceAll("").toLowerCase(Locale.ROOT);
+  }
+
+  /** A header as words in lower case: {@code OptedOut_At} is {@code opted out at}. */
+  static String words(String header) {
+    return Person.attributeName(header).replace('_', ' ');
+  }
+
+  static String counted(long number, String thing) {
+    return String.format(Locale.ROOT, "%,d %s%s", number, thing, number == 1 ? "" : "s");
+  }
+
+  /** Values as a message may show them. */
+  static String listed(List<String> values) {
+    return values.stream().limit(40).map(BadRow::quote).collect(joining(", "));
   }
 
   /** Text that identifies something, and so is indexed. */

@@ -20,24 +20,48 @@ import java.util.zip.GZIPInputStream;
 final class Upload implements AutoCloseable {
   private static final int BUFFER = 1 << 16;
 
+  private final String name;
   private final Path file;
   private final long limit;
 
-  private Upload(Path file, long limit) {
+  private Upload(String name, Path file, long limit) {
+    this.name = name;
     this.file = file;
     this.limit = limit;
   }
 
+  static Upload empty(String name, long limit) throws IOException {
+    return new Upload(name, Files.createTempFile("pleat-import", null), limit);
+  }
+
   /** Stores a body of at most {@code limit} bytes, before and after unzipping. */
-  static Upload receive(InputStream body, long limit, LongConsumer received) throws IOException {
-    Upload upload = new Upload(Files.createTempFile("pleat-import", null), limit);
+  static Upload receive(String name, InputStream body, long limit, LongConsumer received)
+      throws IOException {
+    Upload upload = empty(name, limit);
     try (OutputStream out = Files.newOutputStream(upload.file)) {
-      new Metered(body, received.andThen(upload::checkSize)).transferTo(out);
+      new Metered(body, received.andThen(bytes -> checkSize(bytes, limit))).transferTo(out);
       return upload;
     } catch (IOException | RuntimeException e) {
       upload.close();
       throw e;
     }
+  }
+
+  /** What the user calls it, or the empty string. */
+  String name() {
+    return name;
+  }
+
+  Path path() {
+    return file;
+  }
+
+  long size() throws IOException {
+    return Files.size(file);
+  }
+
+  long limit() {
+    return limit;
   }
 
   InputStream open() throws IOException {
@@ -46,10 +70,12 @@ final class Upload implements AutoCloseable {
 
   /** The content, unzipped. The watcher is told how much of the stored file has been read. */
   InputStream open(LongConsumer watcher) throws IOException {
-    boolean zipped = startsWith(Files.newInputStream(file), "1f8b");
+    boolean zipped = isGzipped();
     InputStream stored = new Metered(Files.newInputStream(file), watcher);
     try {
-      return zipped ? new Metered(new GZIPInputStream(stored, BUFFER), this::checkSize) : stored;
+      return zipped
+          ? new Metered(new GZIPInputStream(stored, BUFFER), bytes -> checkSize(bytes, limit))
+          : stored;
     } catch (IOException e) {
       stored.close();
       throw e;
@@ -63,18 +89,17 @@ final class Upload implements AutoCloseable {
     }
   }
 
-  /** Whether it is a zip archive, which an .xlsx file is, or an .xls file. */
-  boolean isWorkbookOrArchive() throws IOException {
-    return startsWith(open(), "504b0304") || startsWith(open(), "d0cf11e0");
+  boolean isGzipped() throws IOException {
+    return startsWith("1f8b");
   }
 
-  private static boolean startsWith(InputStream in, String hex) throws IOException {
-    try (in) {
+  boolean startsWith(String hex) throws IOException {
+    try (InputStream in = Files.newInputStream(file)) {
       return HexFormat.of().formatHex(in.readNBytes(hex.length() / 2)).equals(hex);
     }
   }
 
-  private void checkSize(long bytes) {
+  static void checkSize(long bytes, long limit) {
     if (bytes > limit) {
       throw new Refusal(
           Refusal.Kind.TOO_LARGE,

@@ -4,10 +4,12 @@ import dev.pleat.sql.Sql;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.List;
 
 /**
  * Who may be contacted. An opt-out is kept against both the customer and the address, so it
- * outlives a change of either, and no import lifts it.
+ * outlives a change of either, and no import lifts it. What is recorded here also outlives the
+ * undoing of an import.
  */
 public final class Consent {
   /** The id of the customer that the two parameters name, who may have been merged since. */
@@ -64,6 +66,10 @@ public final class Consent {
         channel.normalise(address),
         reason,
         at.getEpochSecond());
+    sql.update(
+        "DELETE FROM undo_suppressions WHERE channel = ? AND address = ?",
+        channel.key(),
+        channel.normalise(address));
   }
 
   /** Records that a customer has asked to hear from the shop. Only this lifts an opt-out. */
@@ -78,10 +84,13 @@ public final class Consent {
 
   private static void set(Sql sql, long customer, Channel channel, int consent)
       throws SQLException {
-    sql.update(
-        "UPDATE customers SET %s = ? WHERE id = %s".formatted(channel.consentColumn(), CURRENT_ID),
-        consent,
-        customer,
-        customer);
+    for (String table : List.of("customers", "undo_customers")) {
+      sql.update(
+          "UPDATE %s SET %s = ? WHERE id = %s"
+              .formatted(table, channel.consentColumn(), CURRENT_ID),
+          consent,
+          customer,
+          customer);
+    }
   }
 }

@@ -47,7 +47,9 @@ class OnlineRetailTest {
 
   @Test
   void everyLineIsImportedAndTheTotalsAreExact() {
-    assertThat(report).isEqualTo(new ImportReport(541_909, 0, List.of()));
+    assertThat(List.of(report.imported(), report.skipped())).containsExactly(541_909L, 0L);
+    assertThat(report.problems()).isEmpty();
+    assertThat(report.changes().sales()).isEqualTo("9747747.934");
     assertThat(retail.number("SELECT COUNT(*) FROM orders")).isEqualTo(25_900);
     assertThat(retail.everyone().matched()).isEqualTo(4_372);
     assertThat(Money.exact(retail.number("SELECT SUM(net) FROM orders"))).isEqualTo("9747747.934");

@@ -96,7 +96,7 @@ class CustomerImportTest extends OnBothDatabases {
   void noImportLiftsAnOptOutEvenUnderAnotherIdOrAddress() {
     shop.load(
         CUSTOMERS,
-        "ID,Email,Consent\n1,a@example.com,yes\n2,b@example.com,no\n3,c@example.com,never_subscribed");
+        "ID,Email,Consent\n1,a@example.com,yes\n2,b@example.com,unsubscribed\n3,c@example.com,never_subscribed");
     long first = shop.profile("1").id();
     database.change(sql -> Consent.unsubscribe(sql, first, Channel.EMAIL, Instant.EPOCH));
 

@@ -53,7 +53,9 @@ class OrderImportTest extends OnBothDatabases {
             C3,A,Mug,-1,2025-02-01 10:00:00,2.50,17850.0,Italy
             """;
 
-    assertThat(shop.load(ORDERS, file)).isEqualTo(new ImportReport(5, 0, List.of()));
+    ImportReport report = shop.load(ORDERS, file);
+    assertThat(report.imported()).isEqualTo(5);
+    assertThat(report.problems()).isEmpty();
     shop.load(ORDERS, file);
 
     assertThat(shop.everyone().netSpend()).isEqualTo("7.503");
@@ -102,11 +104,6 @@ class OrderImportTest extends OnBothDatabases {
                 shop.load(
                     ORDERS, "Order,Date,Email,Total\n1,2025-01-01,a@b.c,5\n1,2025-01-01,a@b.c,6"))
         .hasMessageContaining("map it as amount");
-    assertThatThrownBy(
-            () ->
-                shop.load(
-                    ORDERS, LINES + "1,A,Mug,2,2025-01-05,10,7,\n1,A,Mug,2,2025-01-05,10,8,\n"))
-        .hasMessageContaining("has another customer");
   }
 
   @Test
@@ -140,7 +137,7 @@ class OrderImportTest extends OnBothDatabases {
                 () ->
                     shop.load(
                         CUSTOMERS,
-                        "Email,Phone,Accepts SMS Marketing,Tags\nann@example.com,+15550100,no,a"),
+                        "Email,Phone,Accepts SMS Marketing,Tags\nann@example.com,+15550100,unsubscribed,a"),
                 () ->
                     shop.load(
                         CUSTOMERS,

@@ -151,7 +151,7 @@ class SavedFilesTest {
     assertThatThrownBy(() -> load(shop.imports, Arrays.copyOf(zipped, zipped.length - 9)))
         .hasMessageContaining("cut short");
     assertThatThrownBy(() -> load(shop.imports, new byte[] {'P', 'K', 3, 4}))
-        .hasMessageContaining("Save the table as CSV");
+        .hasMessageContaining("damaged");
   }
 
   @Test

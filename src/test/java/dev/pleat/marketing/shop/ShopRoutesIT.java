@@ -58,7 +58,7 @@ class ShopRoutesIT {
 
     HttpResponse<String> answer = server.post("/v1/imports/customers?id=mine", type, file);
 
-    assertThat(answer.body()).isEqualTo("{\"imported\":1,\"skipped\":0,\"problems\":[]}");
+    assertThat(answer.body()).startsWith("{\"imported\":1,\"skipped\":0,\"problems\":[],");
     assertThat(server.json("/v1/imports?id=mine").at("/items/0/state").asText()).isEqualTo("done");
     assertThat(server.json("/v1/customers?q=ZED@").at("/items/0/firstName").asText())
         .isEqualTo("Zed+%zz");
