@@ -1,7 +1,10 @@
 /** First use of an empty server behind a key, and other people's markup. */
 import assert from "node:assert/strict";
 import { once } from "node:events";
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { createServer } from "node:http";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { after, test } from "node:test";
 import { audit, button, launch, link, newTab, sees, startChat } from "./browser.js";
 import { Model } from "./model.js";
@@ -46,6 +49,9 @@ test("a new server asks for its key, then leads to an import with a mapping and 
   await sees(page, "Choose a column for each of these");
   assert.ok(await button(page, "Import orders").isDisabled());
   await page.getByRole("combobox", { name: "Rung up" }).selectOption("date");
+  await sees(page, "1 row cannot be read");
+  await sees(page.getByRole("region", { name: "What this import will do" }), "+65.00");
+  await audit(page, "import-outlook");
   await button(page, "Import orders").click();
   await sees(page.getByRole("alert"), /line 3/i);
   await audit(page, "import");
@@ -58,6 +64,49 @@ test("a new server asks for its key, then leads to an import with a mapping and 
 
   await button(page, "Sign out").click();
   await page.getByLabel("API key").waitFor();
+});
+
+test("an import lists its bad rows, asks for a mended file, outlives the page and is undone", async (t) => {
+  const folder = await mkdtemp(join(tmpdir(), "pleat-import"));
+  t.after(() => rm(folder, { recursive: true }));
+  const file = join(folder, "spring.csv");
+  const orders = (total) =>
+    ["#,Email,Date,Total", ...Array.from({ length: 25 }, (_, i) => `S${i},s${i}@example.com,2025-04-01,${total}`)].join(
+      "\n",
+    );
+  await writeFile(file, orders("ten"));
+  const page = await newTab(t, browser, { server, key });
+  await link(page, "Import").click();
+  await page.locator("[type=file]").setInputFiles(file);
+  await page.getByRole("combobox", { name: /^#/ }).selectOption("order");
+  await button(page, "Import orders").click();
+  await sees(page.getByRole("alert"), "Line 26");
+  assert.equal(await page.getByRole("alert").getByRole("row").count(), 26);
+  assert.doesNotMatch(await page.locator("main").innerText(), /skipBadRows/);
+
+  await writeFile(file, orders("10.00"));
+  await button(page, "Import orders").click();
+  await sees(page.getByRole("alert"), "spring.csv has changed since you chose it");
+  await page.locator("[type=file]").setInputFiles(file);
+  await sees(page, "It will take in 25 rows");
+  assert.equal(await page.getByRole("combobox", { name: /^#/ }).inputValue(), "order");
+
+  let release;
+  const away = new Promise((resolve) => (release = resolve));
+  await page.route(/imports\/orders\?.*&id=/, (route) => away.then(() => route.continue()));
+  await button(page, "Import orders").click();
+  await link(page, "Segments").click();
+  await page.getByRole("heading", { name: "Segments", exact: true }).waitFor();
+  release();
+  await sees(page, "spring.csv: Imported 25 rows");
+  await link(page, "Import").click();
+  await sees(page.getByRole("region", { name: "spring.csv" }), "+250.00");
+
+  await button(page, "Undo").click();
+  await button(page, "Undo the import").click();
+  await sees(page.getByRole("group", { name: "History" }), "Undone");
+  await sees(page, "complete to 2025-03-04");
+  await audit(page, "import-undone");
 });
 
 test("markup from a user, a model, a tool, a customer or a template never runs and loads nothing", async (t) => {

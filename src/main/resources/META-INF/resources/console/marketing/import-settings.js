@@ -39,7 +39,7 @@ export function mappingView(upload, { headers, rows, mapping, columns, missing }
       if (column) {
         upload.mapping.set(column, header);
       }
-      return upload.preview.reload();
+      return upload.reread();
     });
     return html`
       <label class="field">
@@ -71,7 +71,7 @@ export function optionsView(upload) {
   const set = (/** @type {string} */ name) =>
     changed((value) => {
       upload.options.set(name, value);
-      return upload.preview.reload();
+      return upload.reread();
     });
   const offered = OPTIONS.filter(({ only = upload.kind }) => only === upload.kind);
   return html`
@@ -81,14 +81,19 @@ export function optionsView(upload) {
           <label class="field">
             ${title}
             <select @change=${set(name)}>
-              ${Object.entries(choices).map(([value, text]) => html`<option value=${value}>${text}</option>`)}
+              ${Object.entries(choices).map(([value, text]) => html`<option value=${value} .selected=${value === (upload.options.get(name) ?? "")}>${text}</option>`)}
             </select>
           </label>
         `,
       )}
       ${
         upload.kind === "orders"
-          ? html`<label class="field">Complete to, if known<input type="date" @change=${set("completeTo")} /></label>`
+          ? html`<label class="field"
+              >Complete to, if known<input
+                type="date"
+                .value=${upload.options.get("completeTo") ?? ""}
+                @change=${set("completeTo")}
+            /></label>`
           : nothing
       }
     </div>

@@ -1,36 +1,64 @@
 import { html, keyed, nothing } from "../libraries.js";
 import { redraw } from "../screen.js";
+import { addStylesheet } from "../site.js";
 import { changed } from "../ui/forms.js";
 import { strokes } from "../ui/icons.js";
-import { figures, table } from "../ui/parts.js";
+import { notify } from "../ui/notice.js";
+import { figures } from "../ui/parts.js";
 import { count, counted, label } from "./format.js";
 import { ICONS } from "./icons.js";
+import { ImportHistory, outcomeOf } from "./import-history.js";
+import { problemsView, reportView } from "./import-report.js";
 import { mappingView, optionsView } from "./import-settings.js";
 import { page } from "./layout.js";
 import { shop } from "./shop.js";
 import { Upload } from "./upload.js";
 
 const KINDS = Object.entries({
-  orders: "Invoice lines, or Shopify's orders",
+  orders: "From Shopify, WooCommerce, Stripe and others",
   customers: "From Shopify, Klaviyo or Mailchimp",
   campaigns: "Totals, or a row for each recipient",
   events: "Segment's JSON, or CSV",
 });
 
-/** Takes a file, shows how it would be read, and imports it. */
+/** @type {Upload | undefined} It outlives the page, so that an import is still there on the user's return. */
+let upload;
+/** @type {ImportHistory | undefined} that of the page, while it is open */
+let shown;
+
+void addStylesheet("/console/marketing/import.css");
+
+addEventListener("beforeunload", (event) => {
+  if (upload?.importing.busy && upload.progress?.state !== "reading") {
+    event.preventDefault();
+  }
+});
+
+/** Takes a file, shows how it would be read and what it would change, and imports it. */
 export class ImportPage {
   title = "Import";
-  #kind = "orders";
+  #history = new ImportHistory(() => {
+    upload = upload?.report ? undefined : upload;
+    void upload?.reread();
+  });
+  #kind = upload?.kind ?? "orders";
   #dragging = false;
-  /** @type {Upload | undefined} */
-  #upload;
+
+  constructor() {
+    shown = this.#history;
+  }
+
+  close() {
+    shown = undefined;
+    upload = upload?.importing.busy ? upload : undefined;
+    this.#history.close();
+  }
 
   view() {
-    const upload = this.#upload;
     return page(
       {
         title: this.title,
-        lead: "An import is all or nothing. Repeating one doubles nothing, and none lifts an opt-out.",
+        lead: "An import is all or nothing. It can be undone, repeating it doubles nothing, and none lifts an opt-out.",
       },
       [
         shop?.hasData ? holdings(shop) : nothing,
@@ -41,7 +69,9 @@ export class ImportPage {
             ${this.#dropZone()}
           </fieldset>
         `,
-        upload ? keyed(upload, upload.report ? reportView(upload, upload.report) : uploadView(upload)) : nothing,
+        upload ? keyed(upload, upload.report ? doneView(upload, upload.report) : uploadView(upload)) : nothing,
+        upload ? nothing : this.#history.running.map((each) => progressView(each, each.bytes)),
+        this.#history.view(),
       ],
     );
   }
@@ -50,7 +80,7 @@ export class ImportPage {
   #kindChoice([kind, description]) {
     const choose = changed((chosen) => {
       this.#kind = chosen;
-      this.#take(this.#upload?.report ? undefined : this.#upload?.file);
+      this.#take(upload?.report ? undefined : upload?.file);
     });
     return html`
       <label class="choice">
@@ -75,7 +105,7 @@ export class ImportPage {
       <label class="drop ${this.#dragging ? "over" : ""}" @dragover=${drag} @dragleave=${drag} @drop=${drag}>
         ${strokes(ICONS.import)}
         <b>Drop a file here, or choose one</b>
-        <span class="muted">CSV or JSON, gzipped or not</span>
+        <span class="muted">CSV, Excel (.xlsx), JSON, or a zip of those</span>
         <input class="unseen" type="file" @change=${pick} />
       </label>
     `;
@@ -83,8 +113,8 @@ export class ImportPage {
 
   /** @param {File | undefined} file */
   #take(file) {
-    if (file && !this.#upload?.importing.busy) {
-      this.#upload = new Upload(this.#kind, file);
+    if (file && !upload?.importing.busy) {
+      upload = new Upload(this.#kind, file, upload);
     }
     redraw();
   }
@@ -100,29 +130,70 @@ function holdings({ orders, customers, campaigns, events, ordersCompleteTo }) {
   ]);
 }
 
-/** @param {Upload} upload */
-function uploadView(upload) {
-  const { file, kind, preview, importing } = upload;
+/** @param {Upload} chosen */
+async function start(chosen) {
+  await chosen.start();
+  if (shown) {
+    await shown.reload();
+  } else if (chosen.report) {
+    notify(`${chosen.file.name}: ${outcomeOf(chosen.report)}`);
+  } else {
+    notify(`${chosen.file.name}: ${chosen.importing.problem}`, { bad: true });
+  }
+}
+
+/** @param {Upload} chosen */
+function uploadView(chosen) {
+  const { file, kind, preview, importing, outlook, progress } = chosen;
+  const incomplete = Boolean(preview.value?.missing.length);
+  const refusal = html`
+    <div class="stack" role="alert">
+      <p class="callout bad">${importing.problem}</p>
+      ${problemsView(progress?.problems ?? [])}
+    </div>
+  `;
   return html`
     <fieldset class="card stack" aria-label=${file.name} ?disabled=${importing.busy}>
       <h2>${file.name}</h2>
-      ${preview.view((read) => (read.headers.length > 0 ? mappingView(upload, read) : nothing))} ${optionsView(upload)}
-      ${importing.problemView()}
-      ${importing.problem ? html`<p class="muted fine">Any option that this names is among the choices above.</p>` : nothing}
-      ${importing.busy ? progressView(upload) : nothing}
+      ${preview.view((read) => (read.headers.length > 0 ? mappingView(chosen, read) : nothing))} ${optionsView(chosen)}
+      ${importing.problem ? refusal : outlook?.view((report) => outlookView(chosen, report))}
+      ${importing.busy ? progressView(progress, file.size) : nothing}
       <div class="row end">
-        <button class="primary" ?disabled=${Boolean(preview.value?.missing.length)} @click=${() => upload.start()}>
-          Import ${kind}
-        </button>
+        ${outlook || incomplete ? nothing : html`<button @click=${() => chosen.check()}>Check first</button>`}
+        <button class="primary" ?disabled=${incomplete} @click=${() => start(chosen)}>Import ${kind}</button>
       </div>
     </fieldset>
   `;
 }
 
-/** @param {Upload} upload */
-function progressView({ progress, file }) {
+/**
+ * @param {Upload} chosen
+ * @param {Imports.Report} report
+ */
+function outlookView({ options }, report) {
+  const stopped = report.badRows > 0 && !options.get("skipBadRows");
+  return html`
+    <section class="stack" aria-label="What this import will do">
+      <h3>What this import will do</h3>
+      <p class=${stopped ? "callout bad" : "muted"} role="status">
+        ${
+          stopped
+            ? `${counted(report.badRows, "row")} cannot be read, which stops the import. Correct the file and choose it again, or skip what cannot be read, with this result:`
+            : `It will take in ${counted(report.imported, "row")} and skip ${count(report.skipped)}. Nothing has changed yet.`
+        }
+      </p>
+      ${reportView(report)}
+    </section>
+  `;
+}
+
+/**
+ * @param {Imports.Progress | undefined} progress
+ * @param {number} size of the file
+ */
+function progressView(progress, size) {
   const reading = progress && progress.state !== "receiving";
-  const done = reading ? progress.percent : (100 * (progress?.bytes ?? 0)) / (file.size || 1);
+  const done = reading ? progress.percent : (100 * (progress?.bytes ?? 0)) / (size || 1);
   return html`
     <label class="field">
       ${reading ? `Reading: ${counted(progress.rows, "row")} so far` : "Uploading"}
@@ -132,16 +203,15 @@ function progressView({ progress, file }) {
 }
 
 /**
- * @param {Upload} upload
- * @param {Api.Report} report
+ * @param {Upload} chosen
+ * @param {Imports.Report} report
  */
-function reportView({ file }, { imported, skipped, problems }) {
-  const rows = problems.map(({ line, message }) => [message, line ?? "Whole file"]);
+function doneView({ file }, report) {
   return html`
     <section class="card stack" aria-label=${file.name}>
       <h2>${file.name}</h2>
-      <p class="callout good" role="status">Imported ${counted(imported, "row")}, and skipped ${count(skipped)}.</p>
-      ${problems.length > 0 ? table("Problems", ["Problem", "Line"], rows) : nothing}
+      <p class="callout good" role="status">${outcomeOf(report)}</p>
+      ${reportView(report)}
       <p>
         Import another file, <a href="#/opportunities">see the opportunities</a> or <a href="#/chat">start a chat</a>.
       </p>
