@@ -33,9 +33,11 @@ export class Upload {
    * @param {Upload} [before] an earlier try, whose choices hold if this is the same file, mended
    */
   constructor(kind, file, before) {
-    const again = before?.kind === kind && before.file.name === file.name ? before : undefined;
+    /** @type {string} */
     this.kind = kind;
+    /** @type {File} */
     this.file = file;
+    const again = before?.kind === kind && before.file.name === file.name ? before : undefined;
     this.mapping = new Map(again?.mapping);
     this.options = new Map(again?.options);
     this.preview = new Loaded(() => this.#read());
