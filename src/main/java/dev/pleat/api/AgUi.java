@@ -3,6 +3,7 @@ package dev.pleat.api;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pleat.json.Json;
+import dev.pleat.model.Media;
 import dev.pleat.thread.Constraint;
 import dev.pleat.thread.Event;
 import dev.pleat.thread.Memory;
@@ -80,10 +81,16 @@ final class AgUi {
   }
 
   static ObjectNode userMessage(Event.TurnStarted started) {
-    return Json.object()
-        .put("id", started.messageId())
-        .put("role", "user")
-        .put("content", started.text());
+    ObjectNode message = Json.object().put("id", started.messageId()).put("role", "user");
+    return withFiles(message.put("content", started.text()), started.files());
+  }
+
+  /** Names the files of a message or a result. A client fetches their bytes by handle. */
+  static ObjectNode withFiles(ObjectNode message, List<Media> files) {
+    if (!files.isEmpty()) {
+      message.withObject("/metadata/pleat").set("files", Json.tree(files));
+    }
+    return message;
   }
 
   static String resultId(Result result) {

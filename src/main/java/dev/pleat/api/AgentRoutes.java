@@ -1,10 +1,8 @@
 package dev.pleat.api;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pleat.agent.Engine;
 import dev.pleat.api.auth.User;
 import dev.pleat.json.Json;
@@ -136,15 +134,6 @@ public class AgentRoutes {
       throw Refusal.invalid(
           "A run needs either resume, or messages that end with one of the user's.");
     }
-    JsonNode content = last.path("content");
-    if (content.isArray()) {
-      if (!content.valueStream().allMatch(part -> part.path("type").asText().equals("text"))) {
-        throw Refusal.invalid("A message can hold only text.");
-      }
-      content =
-          TextNode.valueOf(
-              content.valueStream().map(part -> part.path("text").asText()).collect(joining("\n")));
-    }
-    return Inbound.message(last.path("id"), content, last.at("/metadata/pleat/pin"));
+    return Inbound.message(last.path("id"), last.path("content"), last.at("/metadata/pleat/pin"));
   }
 }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pleat.agent.Engine;
 import dev.pleat.context.Replay;
 import dev.pleat.json.Json;
+import dev.pleat.model.Media;
 import dev.pleat.model.Prompt;
 import dev.pleat.route.Paging;
 import dev.pleat.text.Excerpt;
@@ -13,6 +14,7 @@ import dev.pleat.thread.Entry;
 import dev.pleat.thread.Event;
 import dev.pleat.thread.Ledger;
 import dev.pleat.thread.Page;
+import dev.pleat.thread.StoredFiles;
 import dev.pleat.thread.ThreadInfo;
 import dev.pleat.thread.ThreadLog;
 import dev.pleat.tool.Refusal;
@@ -24,6 +26,7 @@ import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
+import java.net.URLEncoder;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -96,9 +99,38 @@ public class AuditRoutes {
                     .build());
   }
 
+  /** A file's bytes, as a download that a browser may neither reinterpret nor run. */
+  @GET
+  @Path("files/{handle}")
+  public Uni<Response> file(@RestPath String id, @RestPath String handle) {
+    return threads
+        .own(id)
+        .chain(() -> new StoredFiles(log.store(), id).read(handle))
+        .map(
+            found ->
+                found.orElseThrow(
+                    () ->
+                        Refusal.notFound(
+                            "This thread has no file " + Excerpt.of(handle, 40) + ".")))
+        .map(
+            file ->
+                Response.ok(
+                        file.content(),
+                        file.kind() == Media.Kind.TEXT ? "text/plain;charset=UTF-8" : file.type())
+                    .header("Content-Disposition", disposition(file))
+                    .header("Content-Security-Policy", "default-src 'none'; sandbox")
+                    .header("X-Content-Type-Options", "nosniff")
+                    .build());
+  }
+
+  private static String disposition(Media file) {
+    String name = URLEncoder.encode(file.name(), UTF_8).replace("+", "%20").replace("*", "%2A");
+    return name.isEmpty() ? "attachment" : "attachment; filename*=UTF-8''" + name;
+  }
+
   /**
-   * The whole log as one JSON document, with each tool's whole result beside its entry. It is
-   * streamed.
+   * The whole log as one JSON document, with each tool's whole result and each file beside its
+   * entry. It is streamed.
    */
   @GET
   @Path("export")
@@ -117,6 +149,7 @@ public class AuditRoutes {
             .transformToUniAndConcatenate(
                 entry ->
                     withResult(thread.id(), entry)
+                        .chain(json -> withFiles(thread.id(), entry, json))
                         .map(json -> (entry.position() == 1 ? "\n" : ",\n") + json));
     return Multi.createBy()
         .concatenating()
@@ -133,6 +166,12 @@ public class AuditRoutes {
             .result(threadId, done.result().handle())
             .map(whole -> json.put("whole", whole.orElse("")))
         : Uni.createFrom().item(json);
+  }
+
+  private Uni<ObjectNode> withFiles(String threadId, Entry entry, ObjectNode json) {
+    return new StoredFiles(log.store(), threadId)
+        .read(StoredFiles.in(entry))
+        .map(files -> files.isEmpty() ? json : json.set("files", Json.tree(files)));
   }
 
   private Multi<Entry> entries(String id) {

@@ -104,7 +104,7 @@ final class Frames {
           .put("status", Json.tree(result.status()).asText())
           .put("tokens", result.view().tokens())
           .put("wholeTokens", done.wholeTokens());
-      return List.of(frame);
+      return List.of(AgUi.withFiles(frame, done.files()));
     }
     return List.of();
   }

@@ -55,6 +55,7 @@ final class History {
       message
           .put("toolCallId", done.result().handle())
           .put("content", requireNonNullElse(done.plain(), done.result().view().text()));
+      AgUi.withFiles(message, done.files());
     } else {
       return;
     }

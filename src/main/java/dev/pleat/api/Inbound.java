@@ -5,9 +5,12 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pleat.json.Json;
 import dev.pleat.thread.Input;
+import dev.pleat.thread.Sender;
 import dev.pleat.tool.Refusal;
+import java.util.List;
 import java.util.UUID;
 
 /** Parses what clients send, and refuses bad input with a message that names the fault. */
@@ -40,7 +43,7 @@ final class Inbound {
   /** One frame of the WebSocket. */
   static Input frame(JsonNode frame) {
     return switch (frame.path("type").asText()) {
-      case "message" -> message(frame.path("id"), frame.path("text"), frame.path("pin"));
+      case "message" -> message(frame.path("id"), content(frame), frame.path("pin"));
       case "resume" -> resume(frame.path("resume"));
       case "cancel" -> new Input.Cancel(newId());
       default ->
@@ -51,7 +54,16 @@ final class Inbound {
     };
   }
 
-  static Input.Say message(JsonNode id, JsonNode text, JsonNode pin) {
+  private static JsonNode content(JsonNode frame) {
+    if (frame.hasNonNull("content") && frame.hasNonNull("text")) {
+      throw Refusal.invalid(
+          "A message has either text or content. Put the text in a part of content.");
+    }
+    return frame.path(frame.hasNonNull("content") ? "content" : "text");
+  }
+
+  /** A user's message, whose content is a text or a list of AG-UI's content parts. */
+  static Input.Say message(JsonNode id, JsonNode content, JsonNode pin) {
     if (!id.isTextual() || id.asText().isEmpty() || id.asText().length() > MOST_ID_CHARS) {
       throw Refusal.invalid(
           "A message needs an id of your choosing: text of 1 to " + MOST_ID_CHARS + " characters.");
@@ -59,7 +71,15 @@ final class Inbound {
     if (!pin.isMissingNode() && !pin.isNull() && !pin.isBoolean()) {
       throw Refusal.invalid("pin is true or false.");
     }
-    return new Input.Say(id.asText(), text(text, "A message", MOST_MESSAGE_CHARS), pin.asBoolean());
+    ContentParts parts =
+        content.isArray()
+            ? ContentParts.of(content)
+            : new ContentParts(content.isTextual() ? content.asText() : "", List.of());
+    String text =
+        parts.text().isBlank() && !parts.files().isEmpty()
+            ? ""
+            : text(TextNode.valueOf(parts.text()), "A message", MOST_MESSAGE_CHARS);
+    return new Input.Say(id.asText(), text, pin.asBoolean(), Sender.UNKNOWN, parts.files());
   }
 
   static String text(JsonNode text, String what, int most) {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pleat.json.Json;
 import dev.pleat.model.Prices;
 import dev.pleat.provider.Endpoint;
+import dev.pleat.provider.Quirk;
 import java.math.BigDecimal;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -11,12 +12,15 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One model's settings, checked. No complaint quotes an address or a key, as either can be secret.
+ *
+ * @param quirks those that the settings declare
  */
-record ModelChoice(Provider provider, Offer work, Offer summary) {
+record ModelChoice(Provider provider, Offer work, Offer summary, Set<Quirk> quirks) {
   enum Provider {
     OPENAI("https://api.openai.com/v1 or http://127.0.0.1:11434/v1"),
     OPENAI_RESPONSES("https://api.openai.com/v1"),
@@ -63,7 +67,19 @@ record ModelChoice(Provider provider, Offer work, Offer summary) {
     Offer work = offer("", settings, url);
     boolean cheaper =
         settings.values().keySet().stream().anyMatch(key -> key.startsWith("SUMMARY_"));
-    return new ModelChoice(provider, work, cheaper ? offer("SUMMARY_", settings, url) : work);
+    return new ModelChoice(
+        provider, work, cheaper ? offer("SUMMARY_", settings, url) : work, media(settings));
+  }
+
+  private static Set<Quirk> media(ModelSettings settings) {
+    return switch (settings.get("MEDIA").orElse("all").toLowerCase(Locale.ROOT)) {
+      case "all" -> Set.of();
+      case "images" -> Set.of(Quirk.NO_PDFS);
+      case "none" -> Set.of(Quirk.NO_IMAGES, Quirk.NO_PDFS);
+      default ->
+          throw new StartupProblem(
+              settings.prefix() + "MEDIA must be all (images and PDFs), images or none.");
+    };
   }
 
   private static URI url(Provider provider, ModelSettings settings) {

@@ -21,7 +21,7 @@ record ModelSettings(String prefix, Map<String, String> values) {
   private static final String PER_MODEL = "NAME|OPTIONS|PRICE_(?:INPUT|CACHED|CACHE_WRITE|OUTPUT)";
   private static final Pattern VARIABLE =
       Pattern.compile(
-          "(PLEAT_MODEL_|PLEAT_MODELS_(\\w+?)_)(PROVIDER|URL|KEY|HEADERS|WINDOW|(?:SUMMARY_)?(?:"
+          "(PLEAT_MODEL_|PLEAT_MODELS_(\\w+?)_)(PROVIDER|URL|KEY|HEADERS|WINDOW|MEDIA|(?:SUMMARY_)?(?:"
               + PER_MODEL
               + "))");
 

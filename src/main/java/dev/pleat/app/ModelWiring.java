@@ -3,6 +3,7 @@ package dev.pleat.app;
 import dev.pleat.model.Model;
 import dev.pleat.model.Prices;
 import dev.pleat.pack.Packs;
+import dev.pleat.provider.Adapter;
 import dev.pleat.provider.Endpoint;
 import dev.pleat.provider.anthropic.AnthropicModel;
 import dev.pleat.provider.openai.OpenAiModel;
@@ -66,13 +67,13 @@ class ModelWiring {
   }
 
   private static Models connect(String name, ModelChoice choice, Vertx vertx) {
-    Function<Endpoint, Model> adapter =
+    Function<Endpoint, Adapter> adapter =
         switch (choice.provider()) {
           case OPENAI -> endpoint -> new OpenAiModel(vertx, endpoint);
           case OPENAI_RESPONSES -> endpoint -> OpenAiModel.responses(vertx, endpoint);
           case ANTHROPIC -> endpoint -> new AnthropicModel(vertx, endpoint);
         };
-    Model work = adapter.apply(choice.work().endpoint());
+    Model work = adapter.apply(choice.work().endpoint()).assuming(choice.quirks());
     Model summary =
         choice.summary().equals(choice.work()) ? work : adapter.apply(choice.summary().endpoint());
     LOG.infof(

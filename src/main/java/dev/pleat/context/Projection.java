@@ -50,7 +50,8 @@ public final class Projection {
     if (messages.size() > 1 && messages.get(1) instanceof Message.User) {
       messages.add(1, new Message.Assistant(absent, List.of(), null));
     } else {
-      messages.set(0, new Message.User(messages.get(0).text() + "\n\n" + absent));
+      Message first = messages.get(0);
+      messages.set(0, new Message.User(first.text() + "\n\n" + absent, first.media()));
     }
   }
 
@@ -64,7 +65,7 @@ public final class Projection {
 
   private static void add(Item item, List<Message> messages) {
     if (item instanceof Item.Request request) {
-      messages.add(new Message.User(request.shown().text()));
+      messages.add(new Message.User(request.shown().text(), request.shown().media()));
     } else if (item instanceof Item.Remark remark) {
       messages.add(new Message.Assistant(remark.shown().text(), List.of(), null));
     } else if (item instanceof Item.Step step) {
@@ -72,7 +73,12 @@ public final class Projection {
       for (Result result : step.results()) {
         ToolCall call = step.callOf(result);
         messages.add(
-            new Message.ToolResult(call.id(), call.name(), result.view().text(), result.failed()));
+            new Message.ToolResult(
+                call.id(),
+                call.name(),
+                result.view().text(),
+                result.failed(),
+                result.view().media()));
       }
     }
   }

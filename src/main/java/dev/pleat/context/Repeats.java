@@ -244,6 +244,6 @@ final class Repeats {
 
   private static PromptText view(List<String> lines, List<PromptText.Reference> references) {
     PromptText counted = Tokens.message(String.join("\n", lines));
-    return new PromptText(counted.text(), counted.tokens(), List.copyOf(references));
+    return new PromptText(counted.text(), counted.tokens(), List.copyOf(references), List.of());
   }
 }

@@ -85,6 +85,13 @@ public final class Room {
     return Math.max(shares.request(), borrows ? lasting(Region.CONVERSATION) / 3 : 0);
   }
 
+  /** The largest message with images or PDFs, which cannot be cut to fit. */
+  int requestWithMedia() {
+    return budget.lends(Region.CONVERSATION)
+        ? Math.max(request(), lasting(Region.CONVERSATION) / 2)
+        : cap(Region.CONVERSATION) * 2 / 5;
+  }
+
   /** The largest reply that later prompts carry whole. */
   int reply() {
     boolean borrows = budget.lends(Region.CONVERSATION);

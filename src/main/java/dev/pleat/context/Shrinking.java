@@ -127,6 +127,7 @@ final class Shrinking {
       for (Result result : step.results()) {
         PromptText view = view(result.handle());
         if (!cleared.contains(result.handle())
+            && view.media().isEmpty()
             && Views.mayRefer(step.callOf(result).name(), result.isTransient())) {
           view = repeats.shorten(view.text());
         }
@@ -178,7 +179,7 @@ final class Shrinking {
 
   private void cut(String handle, int tokens) {
     if (view(handle).tokens() > tokens) {
-      plain.put(handle, Views.cut(view(handle).text(), handle, tokens));
+      plain.put(handle, Views.cut(view(handle), handle, tokens));
     }
   }
 

@@ -4,11 +4,13 @@ import com.knuddels.jtokkit.Encodings;
 import com.knuddels.jtokkit.api.Encoding;
 import com.knuddels.jtokkit.api.EncodingType;
 import dev.pleat.json.Json;
+import dev.pleat.model.Media;
 import dev.pleat.model.Message;
 import dev.pleat.model.ToolCall;
 import dev.pleat.model.ToolSpec;
 import dev.pleat.text.Excerpt;
 import dev.pleat.thread.PromptText;
+import java.util.List;
 import java.util.function.IntFunction;
 
 /**
@@ -36,6 +38,15 @@ public final class Tokens {
   public static int estimate(String text) {
     String sample = Excerpt.prefix(text, SAMPLE);
     return sample.isEmpty() ? 0 : (int) ((long) count(sample) * text.length() / sample.length());
+  }
+
+  /** What a text and its files would cost, were all of it shown. */
+  public static int estimate(String text, List<Media> files) {
+    return estimate(text)
+        + files.stream()
+            .mapToInt(
+                file -> file.kind() == Media.Kind.TEXT ? estimate(file.text()) : file.tokens())
+            .sum();
   }
 
   public static boolean fits(String text, int tokens) {

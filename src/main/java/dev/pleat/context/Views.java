@@ -2,6 +2,7 @@ package dev.pleat.context;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pleat.json.Json;
+import dev.pleat.model.Media;
 import dev.pleat.thread.LoggedToolCall;
 import dev.pleat.thread.PromptText;
 import dev.pleat.thread.Result;
@@ -10,6 +11,7 @@ import dev.pleat.thread.Transcript;
 import dev.pleat.tool.Agent;
 import dev.pleat.tool.Outcome;
 import dev.pleat.tool.Traits;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +36,9 @@ public final class Views {
    */
   public record Viewed(Result result, @Nullable String plain, boolean partial) {}
 
-  /** What the model sees of the outcome of a call in the open batch. */
+  /**
+   * What the model sees of the outcome of a call in the open batch. Its files have their handles.
+   */
   public static Viewed ofResult(
       LoggedToolCall call,
       Outcome outcome,
@@ -42,10 +46,14 @@ public final class Views {
       Traits traits,
       ThreadState state,
       Shares shares) {
-    String whole = outcome.text().isBlank() ? "(The tool returned nothing.)" : outcome.text();
+    boolean hasFiles = !outcome.files().isEmpty();
+    String whole =
+        outcome.text().isBlank() && !hasFiles ? "(The tool returned nothing.)" : outcome.text();
     boolean document = traits.document() && !outcome.failed();
     Room room = new Room(state, shares);
-    int limit = room.result(document) - Tokens.FRAMING;
+    int available = room.result(document);
+    Attachments files = Attachments.of(outcome.files(), whole, available);
+    int limit = Math.max(SMALLEST, available - files.tokens()) - Tokens.FRAMING;
     Optional<JsonNode> json =
         document ? Optional.empty() : Json.parse(whole).filter(JsonNode::isContainerNode);
     Optional<KeptFields> kept =
@@ -77,29 +85,55 @@ public final class Views {
                           whole, call.handle(), document ? part : Math.min(limit, room.page())));
       return new Viewed(
           new Result(
-              call.handle(), Tokens.message(view), status, document, traits.isTransient(), true),
+              call.handle(),
+              files.after(Tokens.message(view)),
+              status,
+              document,
+              traits.isTransient(),
+              true),
           null,
           true);
     }
     PromptText view =
-        mayRefer(call.tool(), traits.isTransient())
+        mayRefer(call.tool(), traits.isTransient()) && !hasFiles
             ? Repeats.above(call.handle(), state.transcript()).shorten(packed)
             : Tokens.message(packed);
     return new Viewed(
-        new Result(call.handle(), view, status, document, traits.isTransient(), false),
+        new Result(
+            call.handle(),
+            files.after(view),
+            status,
+            document,
+            traits.isTransient(),
+            files.partial()),
         view.text().equals(plain) ? null : plain,
-        kept.isPresent());
+        kept.isPresent() || files.partial());
   }
 
-  /** What the model sees of a user's message. */
-  public static PromptText ofRequest(String text, String handle, ThreadState state, Shares shares) {
-    return Tokens.message(
-        TextViews.headAndTail(text, handle, new Room(state, shares).request() - Tokens.FRAMING));
+  /** What the model sees of a user's message. Its files have their handles. */
+  public static PromptText ofRequest(
+      String text, List<Media> files, String handle, ThreadState state, Shares shares) {
+    Room room = new Room(state, shares);
+    boolean hasMedia = files.stream().anyMatch(file -> file.kind() != Media.Kind.TEXT);
+    int available = hasMedia ? room.requestWithMedia() : room.request();
+    Attachments shown = Attachments.of(files, text, available);
+    int limit = Math.min(room.request(), Math.max(SMALLEST, available - shown.tokens()));
+    return shown.after(Tokens.message(TextViews.headAndTail(text, handle, limit - Tokens.FRAMING)));
   }
 
-  /** A view made smaller still. Its lines may not be those of the stored text, so it names none. */
-  static PromptText cut(String view, String handle, int tokens) {
-    return Tokens.message(Tokens.clip(view, tokens - Tokens.FRAMING, cutMarker(handle)));
+  /**
+   * A view made smaller still, without its images and PDFs. Its lines may not be those of the
+   * stored text, so it names none.
+   */
+  static PromptText cut(PromptText view, String handle, int tokens) {
+    String text =
+        view.media().isEmpty()
+            ? view.text()
+            : view.text()
+                + "\n[Its files are no longer shown. Read "
+                + handle
+                + " with query_result.]";
+    return Tokens.message(Tokens.clip(text, tokens - Tokens.FRAMING, cutMarker(handle)));
   }
 
   /** What is left of a result that had to make room. */

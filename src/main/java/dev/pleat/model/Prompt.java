@@ -1,7 +1,11 @@
 package dev.pleat.model;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /**
  * Everything that the model sees on one call.
@@ -16,6 +20,41 @@ public record Prompt(
     List<ToolSpec> tools,
     List<Message> messages,
     int maxReplyTokens) {
+
+  /** The same prompt, with each message changed. */
+  public Prompt map(UnaryOperator<Message> change) {
+    return new Prompt(
+        purpose, system, tools, messages.stream().map(change).toList(), maxReplyTokens);
+  }
+
+  /**
+   * The same prompt, with each image or PDF replaced. One that the function gives nothing for is
+   * left out, and its message says why.
+   */
+  public Prompt mapMedia(Function<Media, Optional<Media>> change, String whyLeftOut) {
+    return map(
+        message -> {
+          if (message.media().isEmpty()) {
+            return message;
+          }
+          StringBuilder text = new StringBuilder(message.text());
+          List<Media> kept = new ArrayList<>();
+          for (Media each : message.media()) {
+            change
+                .apply(each)
+                .ifPresentOrElse(
+                    kept::add,
+                    () ->
+                        text.append(
+                            "\n[%s is not shown: %s. Tell the user if it matters.]"
+                                .formatted(each.handle(), whyLeftOut)));
+          }
+          return message instanceof Message.ToolResult result
+              ? new Message.ToolResult(
+                  result.callId(), result.tool(), text.toString(), result.failed(), kept)
+              : new Message.User(text.toString(), kept);
+        });
+  }
 
   /** Why the model is called. */
   public enum Purpose {

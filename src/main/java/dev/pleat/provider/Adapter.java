@@ -3,17 +3,19 @@ package dev.pleat.provider;
 import static java.util.stream.Collectors.toSet;
 
 import dev.pleat.model.Chunk;
+import dev.pleat.model.Media;
 import dev.pleat.model.Message;
 import dev.pleat.model.Model;
 import dev.pleat.model.ModelFailure;
 import dev.pleat.model.Prompt;
 import io.smallrye.mutiny.Multi;
 import java.time.Duration;
-import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
+import org.jboss.logging.Logger;
 
 /**
  * A model behind an HTTP API. When an error names a {@link Quirk}, the model never ran, so the
@@ -21,6 +23,9 @@ import java.util.stream.Stream;
  */
 public abstract class Adapter implements Model {
   private static final Duration NO_LIMIT = Duration.ofDays(1);
+
+  private static final Logger LOG = Logger.getLogger(Adapter.class);
+  private static final Set<Integer> BAD_REQUEST = Set.of(400, 404, 415, 422);
 
   protected final Endpoint endpoint;
   private final Set<Quirk> possible;
@@ -56,42 +61,91 @@ public abstract class Adapter implements Model {
     return Multi.createFrom().deferred(() -> adapting(prompt, quirks(), silence));
   }
 
+  /** Adapts every request to these quirks, without waiting for an error to name them. */
+  public final Adapter assuming(Set<Quirk> known) {
+    learned.addAll(known);
+    return this;
+  }
+
   protected final Set<Quirk> quirks() {
     return Set.copyOf(learned);
   }
 
   private Multi<Chunk> adapting(Prompt prompt, Set<Quirk> applied, Duration silence) {
     AtomicBoolean started = new AtomicBoolean();
-    Prompt sent = applied.contains(Quirk.INVALID_REASONING) ? withoutReasoning(prompt) : prompt;
+    Prompt sent = adapted(prompt, applied);
     return send(sent, applied, silence)
         .invoke(
             () -> {
               if (!started.getAndSet(true)) {
-                applied.stream().filter(q -> q != Quirk.INVALID_REASONING).forEach(learned::add);
+                applied.stream().filter(Quirk::lasts).forEach(learned::add);
               }
             })
-        .onFailure(failure -> !started.get() && !plusNamed(applied, failure).equals(applied))
-        .recoverWithMulti(failure -> adapting(prompt, plusNamed(applied, failure), silence));
+        .onFailure(failure -> !started.get() && !revealed(failure, sent, applied).isEmpty())
+        .recoverWithMulti(
+            failure -> {
+              Set<Quirk> found = revealed(failure, sent, applied);
+              LOG.infof(
+                  "Sending a request to %s again, adapted to %s. %s",
+                  name(), found, failure.getMessage());
+              return adapting(
+                  prompt,
+                  Stream.concat(applied.stream(), found.stream()).collect(toSet()),
+                  silence);
+            });
   }
 
-  private Set<Quirk> plusNamed(Set<Quirk> applied, Throwable failure) {
-    if (failure instanceof ModelFailure refusal && refusal.kind() == ModelFailure.Kind.PERMANENT) {
-      Stream<Quirk> named = possible.stream().filter(quirk -> quirk.isNamedIn(refusal));
-      return Stream.concat(applied.stream(), named).collect(toSet());
+  /**
+   * The further quirks that a failure shows. Failing any by name, the prompt's files are blamed.
+   */
+  private Set<Quirk> revealed(Throwable failure, Prompt sent, Set<Quirk> applied) {
+    if (!(failure instanceof ModelFailure refusal)
+        || refusal.kind() != ModelFailure.Kind.PERMANENT) {
+      return Set.of();
     }
-    return applied;
+    Set<Quirk> named =
+        possible.stream()
+            .filter(quirk -> !applied.contains(quirk) && quirk.isNamedIn(refusal))
+            .collect(toSet());
+    Set<Media.Kind> kinds =
+        sent.messages().stream()
+            .flatMap(message -> message.media().stream())
+            .map(Media::kind)
+            .collect(toSet());
+    if (!named.isEmpty() || kinds.isEmpty() || !BAD_REQUEST.contains(refusal.status())) {
+      return named;
+    }
+    return Set.of(kinds.contains(Media.Kind.PDF) ? Quirk.REFUSED_PDFS : Quirk.REFUSED_IMAGES);
   }
 
-  private static Prompt withoutReasoning(Prompt prompt) {
-    List<Message> messages =
-        prompt.messages().stream()
-            .map(
-                message ->
-                    message instanceof Message.Assistant reply
-                        ? new Message.Assistant(reply.text(), reply.calls(), null)
-                        : message)
-            .toList();
-    return new Prompt(
-        prompt.purpose(), prompt.system(), prompt.tools(), messages, prompt.maxReplyTokens());
+  /** Leaves out of a prompt what the server would refuse. */
+  private static Prompt adapted(Prompt prompt, Set<Quirk> quirks) {
+    Prompt adapted = prompt;
+    for (Quirk quirk : Stream.of(Quirk.values()).filter(quirks::contains).toList()) {
+      adapted =
+          switch (quirk) {
+            case NO_IMAGES -> without(Media.Kind.IMAGE, "this model cannot see images", adapted);
+            case NO_PDFS -> without(Media.Kind.PDF, "this model cannot read PDFs", adapted);
+            case REFUSED_IMAGES ->
+                without(
+                    Media.Kind.IMAGE,
+                    "the provider refused an image in this conversation",
+                    adapted);
+            case REFUSED_PDFS ->
+                without(Media.Kind.PDF, "the provider refused a PDF in this conversation", adapted);
+            case INVALID_REASONING ->
+                adapted.map(
+                    message ->
+                        message instanceof Message.Assistant reply
+                            ? reply.withoutReasoning()
+                            : message);
+            default -> adapted;
+          };
+    }
+    return adapted;
+  }
+
+  private static Prompt without(Media.Kind kind, String why, Prompt prompt) {
+    return prompt.mapMedia(file -> Optional.of(file).filter(each -> each.kind() != kind), why);
   }
 }

@@ -104,6 +104,10 @@ final class Failures {
     if (NO_CREDIT.matcher(words).find() || NO_QUOTA_TODAY.matcher(body).find()) {
       return Kind.PERMANENT;
     }
+    // llama.cpp and Ollama say this with a 500.
+    if (Quirk.NO_IMAGES.isNamedIn(words)) {
+      return Kind.PERMANENT;
+    }
     boolean temporary =
         switch (status) {
           case UNKNOWN_STATUS -> !REFUSED.matcher(error.codes()).find();

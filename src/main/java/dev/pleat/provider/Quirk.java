@@ -25,27 +25,49 @@ public enum Quirk {
   /** A model that does not reason refuses a request for its encrypted reasoning. */
   NO_ENCRYPTED_REASONING("encrypted content is not supported"),
   /** Servers that follow Anthropic's older API read the key from {@code x-api-key}. */
-  API_KEY_HEADER("") {
+  API_KEY_HEADER {
     @Override
     boolean isNamedIn(ModelFailure refusal) {
       return refusal.status() == 401;
     }
   },
-  /**
-   * The saved reasoning in this prompt is invalid, perhaps because another account produced it.
-   * This says nothing about other prompts, so it is the one quirk that is not remembered.
-   */
+  /** The model takes no images. It is given a note in place of each. */
+  NO_IMAGES(
+      "image.(input|url)s? (is|are) (not|only) supported|(not|that) support (image.input|images|vision)"
+          + "|not a multimodal model|unknown variant .image_url|required for image input"),
+  /** The server takes no PDFs. The model is given a note in place of each. */
+  NO_PDFS(
+      "(content.part.type|unknown variant|invalid value)\\W{1,4}(input_)?file\\b|not support (pdf|file.input)"),
+  /** The server refused a prompt with PDFs, for no reason that is known. */
+  REFUSED_PDFS,
+  /** The same for images. One bad file must not make every later call of a thread fail. */
+  REFUSED_IMAGES,
+  /** The saved reasoning in this prompt is invalid, perhaps because another account produced it. */
   INVALID_REASONING(
       "invalid .?signature.? in .?thinking|encrypted.content.*could not be"
           + "|without its required (following|.reasoning.) item|item with id .rs_");
 
   private final Pattern error;
 
+  /** For a quirk that no words identify. */
+  Quirk() {
+    this("(?!)");
+  }
+
   Quirk(String error) {
     this.error = Pattern.compile(error, Pattern.CASE_INSENSITIVE);
   }
 
   boolean isNamedIn(ModelFailure refusal) {
-    return error.matcher(String.valueOf(refusal.getMessage())).find();
+    return isNamedIn(String.valueOf(refusal.getMessage()));
+  }
+
+  boolean isNamedIn(String words) {
+    return error.matcher(words).find();
+  }
+
+  /** False if it is about one prompt, and says nothing of the next. */
+  boolean lasts() {
+    return this != INVALID_REASONING && this != REFUSED_PDFS && this != REFUSED_IMAGES;
   }
 }

@@ -1,9 +1,13 @@
 package dev.pleat.thread;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pleat.model.Media;
 import dev.pleat.model.Message;
 import dev.pleat.model.Prompt;
 import java.util.List;
@@ -46,6 +50,7 @@ public sealed interface Event {
    *
    * @param handle where the whole text is stored
    * @param wholeTokens what the whole text would cost
+   * @param files each with its handle, and without its data
    */
   record TurnStarted(
       String messageId,
@@ -54,7 +59,9 @@ public sealed interface Event {
       PromptText shown,
       int wholeTokens,
       String phase,
-      @Nullable Sender sender)
+      @Nullable Sender sender,
+      @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
+          List<Media> files)
       implements Event {}
 
   /** The instructions or tools changed. */
@@ -145,6 +152,7 @@ public sealed interface Event {
    * @param mission the line that the mission log gains
    * @param plain the view without tables and references, if it has any. Clients get this form.
    * @param partial whether the view leaves anything out
+   * @param files each with its handle, and without its data
    */
   record ToolFinished(
       String tool,
@@ -155,7 +163,9 @@ public sealed interface Event {
       List<Pointer> pointers,
       @Nullable String mission,
       @Nullable String plain,
-      boolean partial)
+      boolean partial,
+      @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
+          List<Media> files)
       implements Event {}
 
   /** The run stopped to wait for a person. */

@@ -2,8 +2,12 @@ package dev.pleat.thread;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.annotation.Nulls;
+import dev.pleat.model.Media;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,11 +24,26 @@ public sealed interface Input {
   /** Unique within the thread: a second input with this id is dropped. */
   String id();
 
-  /** A message, which starts a turn once the one before it has ended. */
-  record Say(String id, String text, boolean pin, Sender sender) implements Input {
+  /**
+   * A message, which starts a turn once the one before it has ended.
+   *
+   * @param files with their data, which leaves the inbox for the store's results
+   */
+  record Say(
+      String id,
+      String text,
+      boolean pin,
+      Sender sender,
+      @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
+          List<Media> files)
+      implements Input {
     /** A message that was queued in format 1 has no sender. */
     public Say {
       sender = requireNonNullElse(sender, Sender.UNKNOWN);
+    }
+
+    public Say(String id, String text, boolean pin, Sender sender) {
+      this(id, text, pin, sender, List.of());
     }
 
     public Say(String id, String text, boolean pin) {

@@ -3,22 +3,26 @@ package dev.pleat.thread;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
+import dev.pleat.model.Media;
 import java.util.List;
 
 /**
  * Text as the model sees it, with what it costs in a prompt. It is counted once, when it is logged.
  *
  * @param references the lines of the text that stand for a passage further up the prompt
+ * @param media the images and PDFs shown with it, without their data. Its tokens include theirs.
  */
 public record PromptText(
     String text,
     int tokens,
     @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
-        List<Reference> references) {
+        List<Reference> references,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
+        List<Media> media) {
   public static final PromptText NOTHING = new PromptText("", 0);
 
   public PromptText(String text, int tokens) {
-    this(text, tokens, List.of());
+    this(text, tokens, List.of(), List.of());
   }
 
   /**

@@ -1,6 +1,7 @@
 package dev.pleat.tool;
 
 import dev.pleat.json.Json;
+import dev.pleat.model.Media;
 import dev.pleat.thread.Pointer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,9 +13,25 @@ import org.jspecify.annotations.Nullable;
  * @param pointers the resources that the call made, changed or read
  * @param summary a few words for the mission log, which is in the system prompt. Keep text from
  *     outside out of it.
+ * @param files images, PDFs or texts that go with the text; at most {@link Media#MOST_FILES}
  */
 public record Outcome(
-    String text, boolean failed, List<Pointer> pointers, @Nullable String summary) {
+    String text,
+    boolean failed,
+    List<Pointer> pointers,
+    @Nullable String summary,
+    List<Media> files) {
+
+  public Outcome {
+    if (files.size() > Media.MOST_FILES) {
+      throw new IllegalArgumentException(
+          "A result can have at most " + Media.MOST_FILES + " files.");
+    }
+  }
+
+  public Outcome(String text, boolean failed, List<Pointer> pointers, @Nullable String summary) {
+    this(text, failed, pointers, summary, List.of());
+  }
 
   public static Outcome text(String text) {
     return new Outcome(text, false, List.of(), null);
@@ -30,10 +47,14 @@ public record Outcome(
   }
 
   public Outcome pointingTo(Pointer... resources) {
-    return new Outcome(text, failed, List.of(resources), summary);
+    return new Outcome(text, failed, List.of(resources), summary, files);
   }
 
   public Outcome summarised(String words) {
-    return new Outcome(text, failed, pointers, words);
+    return new Outcome(text, failed, pointers, words, files);
+  }
+
+  public Outcome withFiles(List<Media> attached) {
+    return new Outcome(text, failed, pointers, summary, List.copyOf(attached));
   }
 }

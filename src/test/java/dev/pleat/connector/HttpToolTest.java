@@ -9,7 +9,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.pleat.json.Json;
+import dev.pleat.model.Media;
 import dev.pleat.testing.PleatServer;
+import dev.pleat.testing.SampleFiles;
 import dev.pleat.tool.Agent;
 import dev.pleat.tool.Outcome;
 import dev.pleat.tool.Tool;
@@ -161,6 +163,11 @@ class HttpToolTest {
 
     answer = request -> typed(request, "image/png").end(Buffer.buffer(new byte[3]));
     assertThat(run(tool, "{}").text()).startsWith("[3 bytes of image/png");
+    Media png = SampleFiles.png("", 1);
+    for (String type : List.of("image/png", "image/jpeg", "application/octet-stream")) {
+      answer = request -> typed(request, type).end(Buffer.buffer(png.content()));
+      assertThat(run(tool, "{}").files()).as(type).containsExactly(png);
+    }
 
     Buffer latin = Buffer.buffer("né".getBytes(ISO_8859_1));
     answer = request -> typed(request, "text/plain; charset=ISO-8859-1").end(latin);

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pleat.json.Json;
+import dev.pleat.model.Media;
 import dev.pleat.testing.NodeServer;
 import dev.pleat.tool.Agent;
 import dev.pleat.tool.Outcome;
@@ -65,13 +66,14 @@ class McpReferenceServerTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"http", "stdio"})
-  void eachKindOfResultBecomesText(String transport) {
+  void eachKindOfResultBecomesTextOrAFile(String transport) {
     Map<String, Tool> tools = agents.get(transport).tools();
 
     String weather = run(tools.get("get-structured-content"), "{'location': 'Chicago'}").text();
     assertThat(Json.parse(weather).orElseThrow().has("temperature")).isTrue();
-    assertThat(run(tools.get("get-tiny-image"), "{}").text())
-        .contains("[image: image/png; cannot be shown as text]");
+    assertThat(run(tools.get("get-tiny-image"), "{}").files())
+        .map(Media::type)
+        .containsExactly("image/png");
     assertThat(run(tools.get("get-resource-links"), "{'count': 1}").text())
         .contains("[resource_link: ", "demo://");
     Outcome wrong = run(tools.get("get-sum"), "{'a': 'one'}");

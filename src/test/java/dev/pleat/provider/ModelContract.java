@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pleat.json.Json;
 import dev.pleat.model.Chunk;
+import dev.pleat.model.Media;
 import dev.pleat.model.Message;
 import dev.pleat.model.Model;
 import dev.pleat.model.ModelFailure;
@@ -20,6 +21,8 @@ import dev.pleat.model.ToolCall;
 import dev.pleat.model.ToolSpec;
 import dev.pleat.model.Usage;
 import dev.pleat.testing.ModelServer;
+import dev.pleat.testing.Prompts;
+import dev.pleat.testing.SampleFiles;
 import io.quarkus.arc.Arc;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.helpers.test.AssertSubscriber;
@@ -94,6 +97,59 @@ abstract class ModelContract implements AutoCloseable {
     all(answering(Reply.of("Done", List.of())), prompt);
 
     assertThat(server().prompts()).containsExactly(prompt);
+  }
+
+  @Test
+  void imagesAndPdfsArriveAsSuchFromAMessageAndFromResults() {
+    Media photo = SampleFiles.png("", 1).storedAs("m1.f1");
+    Media paper = SampleFiles.pdf("", 2).storedAs("m1.f2");
+    Media shot = SampleFiles.png("", 2).storedAs("r1.f1");
+    Media report = SampleFiles.pdf("", 1).storedAs("r2.f1");
+
+    all(
+        answering(Reply.of("Done", List.of())),
+        prompt(
+            new Message.User("Look", List.of(photo, paper)),
+            new Message.Assistant(
+                "",
+                List.of(new ToolCall("a", "find", "{}"), new ToolCall("b", "find", "{}")),
+                null),
+            new Message.ToolResult("a", "find", "A shot", false, List.of(shot)),
+            new Message.ToolResult("b", "find", "Half a report", true, List.of(report))));
+
+    assertThat(server().refusals()).isEmpty();
+    assertThat(Prompts.media(server().prompts().get(0)))
+        .map(Media::dataUrl)
+        .containsExactly(photo.dataUrl(), paper.dataUrl(), shot.dataUrl(), report.dataUrl());
+  }
+
+  @Test
+  void aModelThatCannotSeeGetsANoteAndIsNotSentAnImageAgain() {
+    Model model = answering(Reply.of("Done", List.of()));
+    Prompt prompt =
+        prompt(new Message.User("Look", List.of(SampleFiles.png("", 1).storedAs("m1.f1"))));
+    refuseOnce("No endpoints found that support image input");
+
+    all(model, prompt);
+    all(model, prompt);
+
+    assertThat(server().prompts()).map(each -> Prompts.media(each).size()).containsExactly(1, 0, 0);
+    assertThat(Prompts.text(server().prompts().get(2)))
+        .contains("m1.f1 is not shown: this model cannot see images");
+  }
+
+  @Test
+  void aFileThatIsRefusedForAnotherReasonIsLeftOutOfThatCallAlone() {
+    Model model = answering(Reply.of("Done", List.of()));
+    Prompt prompt =
+        prompt(new Message.User("Look", List.of(SampleFiles.png("", 1).storedAs("m1.f1"))));
+    refuseOnce("Could not process image");
+
+    all(model, prompt);
+    all(model, prompt);
+
+    assertThat(server().prompts()).map(each -> Prompts.media(each).size()).containsExactly(1, 0, 1);
+    assertThat(Prompts.text(server().prompts().get(1))).contains("the provider refused an image");
   }
 
   @Test

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pleat.json.Json;
 import dev.pleat.model.Chunk;
+import dev.pleat.model.Media;
 import dev.pleat.model.Message;
 import dev.pleat.model.Reply;
 import dev.pleat.model.ToolCall;
@@ -17,6 +18,7 @@ import io.vertx.core.MultiMap;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.stream.Stream;
 
 /** The Messages API of a model that binds each thinking block to all that came before it. */
 final class AnthropicDialect extends Dialect {
@@ -70,12 +72,38 @@ final class AnthropicDialect extends Dialect {
       only(message, "role content");
       require(!message.path("content").isEmpty(), "All messages must have non-empty content.");
       switch (message.path("role").asText()) {
-        case "user" -> message.path("content").forEach(block -> messages.add(fromUser(block)));
+        case "user" -> message.path("content").forEach(block -> addFromUser(block, messages));
         case "assistant" -> messages.add(assistant(request, i));
         default -> throw new IllegalArgumentException("Unexpected role: " + message.path("role"));
       }
     }
     return messages;
+  }
+
+  /** A file joins the text before it. */
+  private static void addFromUser(JsonNode block, List<Message> messages) {
+    if (!block.has("source")) {
+      messages.add(fromUser(block));
+      return;
+    }
+    Message before = messages.remove(messages.size() - 1);
+    require(before instanceof Message.User, "This server expects a text before a file.");
+    messages.add(
+        new Message.User(
+            before.text(),
+            Stream.concat(before.media().stream(), Stream.of(source(block))).toList()));
+  }
+
+  private static Media source(JsonNode block) {
+    only(block, "type source cache_control");
+    String type = block.path("type").asText();
+    require(List.of("image", "document").contains(type), "Unexpected block: " + type);
+    JsonNode source = block.path("source");
+    only(source, "type media_type data");
+    require(source.path("type").asText().equals("base64"), "A source's type must be base64.");
+    return file(
+        type.equals("image") ? Media.Kind.IMAGE : Media.Kind.PDF,
+        "data:" + source.path("media_type").asText() + ";base64," + source.path("data").asText());
   }
 
   private static Message fromUser(JsonNode block) {
@@ -86,8 +114,11 @@ final class AnthropicDialect extends Dialect {
     require(block.path("type").asText().equals("tool_result"), "Unexpected block: " + block);
     only(block, "type tool_use_id content is_error cache_control");
     boolean failed = block.path("is_error").asBoolean();
-    String text = failed || block.has("content") ? text(block.path("content")) : "";
-    return new Message.ToolResult(block.path("tool_use_id").asText(), "", text, failed);
+    JsonNode content = block.path("content");
+    List<Media> files = files(content, AnthropicDialect::source);
+    require(!failed || files.isEmpty(), "All content must be type `text` if `is_error` is true.");
+    String text = failed || block.has("content") ? text(textPart(content, "text")) : "";
+    return new Message.ToolResult(block.path("tool_use_id").asText(), "", text, failed, files);
   }
 
   private static Message assistant(JsonNode request, int position) {

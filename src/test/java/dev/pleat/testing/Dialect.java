@@ -8,6 +8,7 @@ import com.networknt.schema.SchemaId;
 import com.networknt.schema.SchemaLocation;
 import com.networknt.schema.SpecVersion;
 import dev.pleat.json.Json;
+import dev.pleat.model.Media;
 import dev.pleat.model.Message;
 import dev.pleat.model.Prompt;
 import dev.pleat.model.ToolCall;
@@ -19,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** A provider's side of one API, with the rules that all of them have. */
@@ -111,7 +113,9 @@ abstract class Dialect {
       if (message instanceof Message.ToolResult result) {
         String tool = open.remove(result.callId());
         require(tool != null, "A result without its call: " + result.callId());
-        paired.add(new Message.ToolResult(result.callId(), tool, result.text(), result.failed()));
+        paired.add(
+            new Message.ToolResult(
+                result.callId(), tool, result.text(), result.failed(), result.media()));
         continue;
       }
       require(open.isEmpty(), "Calls without their results: " + open.keySet());
@@ -138,6 +142,29 @@ abstract class Dialect {
   static String text(JsonNode text) {
     require(text.isTextual() && !text.asText().isBlank(), "Text must not be empty.");
     return text.asText();
+  }
+
+  /** The file in a data URL, whose bytes must be of the kind and the type that it claims. */
+  static Media file(Media.Kind kind, String url) {
+    require(url.matches("data:[a-z/]+;base64,[A-Za-z0-9+/=]+"), "Invalid base64 data URL.");
+    Media file = Media.ofBase64("", "", url);
+    require(
+        file.kind() == kind && file.dataUrl().equals(url),
+        "The data does not match its media type.");
+    return file;
+  }
+
+  /** The text of content that is either a text, or a text part and then files. */
+  static JsonNode textPart(JsonNode content, String type) {
+    if (!content.isArray()) {
+      return content;
+    }
+    require(content.at("/0/type").asText().equals(type), "Expected a part of type " + type);
+    return content.at("/0/text");
+  }
+
+  static List<Media> files(JsonNode content, Function<JsonNode, Media> read) {
+    return content.valueStream().skip(1).map(read).toList();
   }
 
   /** Refuses an object with any field but these, which are separated by spaces. */

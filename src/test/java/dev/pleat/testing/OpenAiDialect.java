@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pleat.json.Json;
 import dev.pleat.model.Chunk;
+import dev.pleat.model.Media;
 import dev.pleat.model.Message;
 import dev.pleat.model.Reply;
 import dev.pleat.model.ToolCall;
@@ -93,13 +94,16 @@ class OpenAiDialect extends Dialect {
         case "user" -> {
           only(message, "role content");
           BETWEEN_MESSAGES
-              .splitAsStream(text(message.path("content")))
+              .splitAsStream(text(textPart(message.path("content"), "text")))
               .forEach(text -> messages.add(new Message.User(text)));
+          String last = messages.remove(messages.size() - 1).text();
+          messages.add(
+              new Message.User(last, files(message.path("content"), OpenAiDialect::chatFile)));
         }
         case "assistant" -> messages.add(assistant(message));
         case "tool" -> {
           only(message, "role content tool_call_id");
-          messages.add(result(message.path("tool_call_id"), message.path("content")));
+          messages.add(result(message.path("tool_call_id"), message.path("content"), List.of()));
         }
         default -> throw new IllegalArgumentException("Unknown role: " + role);
       }
@@ -130,12 +134,28 @@ class OpenAiDialect extends Dialect {
         text(call.at("/function/arguments")));
   }
 
-  static Message result(JsonNode callId, JsonNode content) {
-    require(content.isTextual(), "A result must have content.");
+  private static Media chatFile(JsonNode part) {
+    if (part.path("type").asText().equals("file")) {
+      only(part, "type file");
+      return pdf(part.path("file"));
+    }
+    require(part.path("type").asText().equals("image_url"), "Unexpected part of a message.");
+    only(part, "type image_url");
+    return file(Media.Kind.IMAGE, part.at("/image_url/url").asText());
+  }
+
+  static Media pdf(JsonNode part) {
+    require(
+        part.path("filename").asText().endsWith(".pdf"), "Missing required parameter: filename.");
+    return file(Media.Kind.PDF, part.path("file_data").asText());
+  }
+
+  static Message result(JsonNode callId, JsonNode content, List<Media> files) {
+    require(content.isTextual(), "A result's content must be text.");
     String text = content.asText();
     boolean failed = text.startsWith(FAILED);
     return new Message.ToolResult(
-        callId.asText(), "", failed ? text.substring(FAILED.length()) : text, failed);
+        callId.asText(), "", failed ? text.substring(FAILED.length()) : text, failed, files);
   }
 
   @Override

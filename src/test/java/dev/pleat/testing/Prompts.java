@@ -8,6 +8,7 @@ import com.knuddels.jtokkit.Encodings;
 import com.knuddels.jtokkit.api.Encoding;
 import com.knuddels.jtokkit.api.EncodingType;
 import dev.pleat.json.Json;
+import dev.pleat.model.Media;
 import dev.pleat.model.Message;
 import dev.pleat.model.Prompt;
 import dev.pleat.model.ToolCall;
@@ -45,6 +46,10 @@ public final class Prompts {
         .filter(Message.ToolResult.class::isInstance)
         .map(Message.ToolResult.class::cast)
         .toList();
+  }
+
+  public static List<Media> media(Prompt prompt) {
+    return prompt.messages().stream().flatMap(message -> message.media().stream()).toList();
   }
 
   public static int tokens(String text) {
@@ -115,8 +120,10 @@ public final class Prompts {
   private static int tokens(Prompt prompt, Predicate<Message> which) {
     return prompt.messages().stream()
         .filter(which)
-        .flatMap(Prompts::parts)
-        .mapToInt(Prompts::tokens)
+        .mapToInt(
+            message ->
+                parts(message).mapToInt(Prompts::tokens).sum()
+                    + message.media().stream().mapToInt(Media::tokens).sum())
         .sum();
   }
 

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pleat.json.Json;
 import dev.pleat.model.Chunk;
+import dev.pleat.model.Media;
 import dev.pleat.model.Message;
 import dev.pleat.model.Reply;
 import dev.pleat.model.ToolCall;
@@ -65,10 +66,19 @@ final class ResponsesDialect extends OpenAiDialect {
       checkPairing(input.path(i - 1), item, input.path(i + 1));
       if (item.path("role").asText().equals("user")) {
         only(item, "type role content");
-        messages.add(new Message.User(text(item.path("content"))));
+        JsonNode content = item.path("content");
+        messages.add(
+            new Message.User(
+                text(textPart(content, "input_text")),
+                files(content, ResponsesDialect::inputFile)));
       } else if (item.path("type").asText().equals("function_call_output")) {
         only(item, "type call_id output");
-        messages.add(result(item.path("call_id"), item.path("output")));
+        JsonNode output = item.path("output");
+        messages.add(
+            result(
+                item.path("call_id"),
+                textPart(output, "input_text"),
+                files(output, ResponsesDialect::inputFile)));
       } else {
         boolean continues =
             !messages.isEmpty() && messages.get(messages.size() - 1) instanceof Message.Assistant;
@@ -80,6 +90,16 @@ final class ResponsesDialect extends OpenAiDialect {
       }
     }
     return messages;
+  }
+
+  private static Media inputFile(JsonNode part) {
+    if (part.path("type").asText().equals("input_file")) {
+      only(part, "type filename file_data");
+      return pdf(part);
+    }
+    require(part.path("type").asText().equals("input_image"), "Unexpected part of a message.");
+    only(part, "type image_url detail");
+    return file(Media.Kind.IMAGE, part.path("image_url").asText());
   }
 
   /** Here the item that follows a reasoning item has that item's id after its own prefix. */

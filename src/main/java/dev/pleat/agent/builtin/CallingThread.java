@@ -3,11 +3,13 @@ package dev.pleat.agent.builtin;
 import dev.pleat.context.Room;
 import dev.pleat.context.Shares;
 import dev.pleat.context.Tokens;
+import dev.pleat.model.Media;
 import dev.pleat.model.ToolCall;
 import dev.pleat.text.Excerpt;
 import dev.pleat.thread.Entry;
 import dev.pleat.thread.Item;
 import dev.pleat.thread.Result;
+import dev.pleat.thread.StoredFiles;
 import dev.pleat.thread.ThreadLog;
 import dev.pleat.thread.ThreadState;
 import dev.pleat.tool.Agent;
@@ -17,6 +19,7 @@ import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a built-in tool can see: the thread as it was when the call began, and all that it has
@@ -33,8 +36,12 @@ public record CallingThread(String threadId, ThreadState state, Agent agent, Thr
     return new Room(state, shares()).page() - Tokens.FRAMING;
   }
 
-  /** A stored text and its handle. */
-  record Stored(String handle, String text) {}
+  /**
+   * A stored text and its handle.
+   *
+   * @param media the image or PDF that the handle names, which has no text
+   */
+  record Stored(String handle, String text, @Nullable Media media) {}
 
   /**
    * A stored text, by its handle. A result that passed whole never showed its handle, so one that
@@ -42,7 +49,25 @@ public record CallingThread(String threadId, ThreadState state, Agent agent, Thr
    */
   Uni<Stored> stored(String reference) {
     String handle = handleOf(reference.strip());
-    return read(handle).map(text -> new Stored(handle, text.orElseThrow(() -> unknown(reference))));
+    return files()
+        .read(handle)
+        .chain(
+            file ->
+                file.isEmpty()
+                    ? read(handle)
+                        .map(
+                            text ->
+                                new Stored(
+                                    handle, text.orElseThrow(() -> unknown(reference)), null))
+                    : Uni.createFrom()
+                        .item(
+                            file.get().kind() == Media.Kind.TEXT
+                                ? new Stored(handle, file.get().text(), null)
+                                : new Stored(handle, "", file.get())));
+  }
+
+  StoredFiles files() {
+    return new StoredFiles(log.store(), threadId);
   }
 
   Uni<Optional<String>> read(String handle) {

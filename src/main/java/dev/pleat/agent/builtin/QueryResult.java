@@ -17,6 +17,7 @@ import dev.pleat.tool.Schemas;
 import io.smallrye.mutiny.Uni;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** {@code query_result}: reads or computes over a stored result, outside the prompt. */
@@ -43,7 +44,24 @@ public final class QueryResult implements Builtin {
     int tokens = thread.pageTokens();
     return thread
         .stored(query.result())
-        .map(stored -> Done.with(Outcome.text(answer(stored, query, tokens))));
+        .chain(stored -> read(stored, query, tokens, thread))
+        .map(Done::with);
+  }
+
+  /** A plain read shows the files of a message or result again. A query is about its text. */
+  private static Uni<Outcome> read(
+      CallingThread.Stored stored, Arguments query, int tokens, CallingThread thread) {
+    if (stored.media() != null) {
+      return Uni.createFrom().item(Outcome.text("").withFiles(List.of(stored.media())));
+    }
+    Outcome answer = Outcome.text(answer(stored, query, tokens));
+    boolean plain =
+        requireNonNullElse(query.offset(), 0) <= 0
+            && Stream.of(query.path(), query.sql(), query.lines(), query.grep())
+                .allMatch(each -> given(each).isEmpty());
+    return plain
+        ? thread.files().of(stored.handle()).map(answer::withFiles)
+        : Uni.createFrom().item(answer);
   }
 
   /** Applies the arguments in this order: path, sql, lines, grep, offset. */

@@ -5,6 +5,7 @@ import dev.pleat.model.Prompt;
 import dev.pleat.thread.Draft;
 import dev.pleat.thread.Event;
 import dev.pleat.thread.Regions;
+import dev.pleat.thread.StoredFiles;
 import dev.pleat.thread.Tally;
 import dev.pleat.thread.ThreadState;
 import dev.pleat.thread.Turn;
@@ -46,12 +47,13 @@ final class Attempts {
     return workspace
         .append(
             draft -> Attempt.start(draft, workspace.prefix(), model, tokens, aside ? prompt : null))
+        .chain(() -> new StoredFiles(services.log().store(), workspace.thread().id()).fill(prompt))
         .emitOn(Infrastructure.getDefaultWorkerPool())
         .chain(
-            () ->
+            filled ->
                 Attempt.make(
                     model,
-                    prompt,
+                    filled,
                     services.limits().modelTimeout(),
                     silence,
                     workspace.cancel(),

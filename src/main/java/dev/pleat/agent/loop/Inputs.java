@@ -3,11 +3,13 @@ package dev.pleat.agent.loop;
 import dev.pleat.context.Pinning;
 import dev.pleat.context.Tokens;
 import dev.pleat.context.Views;
+import dev.pleat.model.Media;
 import dev.pleat.thread.Draft;
 import dev.pleat.thread.Event;
 import dev.pleat.thread.Input;
 import dev.pleat.thread.Memory;
 import dev.pleat.thread.PromptText;
+import dev.pleat.thread.StoredFiles;
 import dev.pleat.thread.ThreadState;
 import dev.pleat.thread.Turn;
 import dev.pleat.tool.Briefing;
@@ -65,13 +67,27 @@ public final class Inputs {
 
   private void begin(Input.Say say, List<Memory.Section> briefings, String prefix, Draft draft) {
     String handle = prefix + "m" + (draft.state().counts().turns() + 1);
-    PromptText shown = Views.ofRequest(say.text(), handle, draft.state(), agent.shares());
+    List<Media> files = StoredFiles.add(draft, handle, say.files());
+    PromptText shown = Views.ofRequest(say.text(), files, handle, draft.state(), agent.shares());
     String phase = agent.phaseOf(draft.state()).name();
     draft.consume(say);
     draft.store(handle, say.text());
     draft.add(
         new Event.TurnStarted(
-            say.id(), say.text(), handle, shown, Tokens.estimate(say.text()), phase, say.sender()));
+            say.id(),
+            say.text(),
+            handle,
+            shown,
+            Tokens.estimate(say.text(), files),
+            phase,
+            say.sender(),
+            StoredFiles.logged(files)));
+    files.stream()
+        .filter(
+            file -> file.kind() != Media.Kind.TEXT && !shown.media().contains(file.withoutData()))
+        .forEach(
+            file ->
+                draft.add(new Event.InputRefused(say.id(), "file_over_budget", overBudget(file))));
     if (say.pin()) {
       orRefuse(
           say,
@@ -80,6 +96,11 @@ public final class Inputs {
           () -> pin(new Input.Pin(say.id(), say.text(), null), draft));
     }
     agent.beginTurn(draft, briefings);
+  }
+
+  private static String overBudget(Media file) {
+    return "The model was not shown %s: it takes about %d tokens, and this agent's budget has no room for that. Send less at once, or raise the budget."
+        .formatted(file.name().isEmpty() ? file.handle() : file.name(), file.tokens());
   }
 
   private static void resume(Input.Resume resume, Draft draft) {

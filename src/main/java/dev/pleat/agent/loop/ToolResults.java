@@ -6,6 +6,7 @@ import dev.pleat.agent.builtin.Builtin;
 import dev.pleat.context.Digest;
 import dev.pleat.context.Tokens;
 import dev.pleat.context.Views;
+import dev.pleat.model.Media;
 import dev.pleat.text.Excerpt;
 import dev.pleat.thread.Batch;
 import dev.pleat.thread.Draft;
@@ -13,6 +14,7 @@ import dev.pleat.thread.Event;
 import dev.pleat.thread.LoggedToolCall;
 import dev.pleat.thread.Pointer;
 import dev.pleat.thread.Result;
+import dev.pleat.thread.StoredFiles;
 import dev.pleat.tool.Outcome;
 import dev.pleat.tool.Traits;
 import java.time.Instant;
@@ -27,7 +29,8 @@ final class ToolResults {
 
   static void record(Draft draft, PreparedAgent agent, LoggedToolCall call, Builtin.Done done) {
     Traits traits = agent.traitsOf(call);
-    Outcome outcome = done.outcome();
+    List<Media> files = StoredFiles.add(draft, call.handle(), done.outcome().files());
+    Outcome outcome = done.outcome().withFiles(files);
     boolean inMissionLog = !traits.repeatable() && done.status() != Result.Status.NOT_RUN;
     String text = outcome.text();
     List<Pointer> pointers =
@@ -41,13 +44,14 @@ final class ToolResults {
         new Event.ToolFinished(
             call.tool(),
             viewed.result(),
-            Tokens.estimate(text),
+            Tokens.estimate(text, files),
             Digest.of(text),
             !outcome.failed() && agent.isGate(call.tool()),
             pointers,
             inMissionLog ? missionLine(call, outcome) : null,
             viewed.plain(),
-            viewed.partial()));
+            viewed.partial(),
+            StoredFiles.logged(files)));
   }
 
   /** What the model is told of a call that was started and never came back. */

@@ -79,7 +79,8 @@ public final class Secrets {
 
   public Outcome hide(Outcome outcome) {
     String text = hide(outcome.text());
-    return outcome.failed() ? Outcome.failure(text) : Outcome.text(text);
+    return (outcome.failed() ? Outcome.failure(text) : Outcome.text(text))
+        .withFiles(outcome.files());
   }
 
   private void note(String variable, String value) {

@@ -3,11 +3,13 @@ package dev.pleat.connector.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pleat.model.Media;
 import dev.pleat.tool.Outcome;
 import io.netty.handler.codec.http.HttpUtil;
 import io.vertx.core.MultiMap;
 import io.vertx.core.buffer.Buffer;
 import java.net.URI;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -21,7 +23,7 @@ public record BufferedResponse(int status, String reason, MultiMap headers, Buff
     String line = ("HTTP " + status + " " + reason).strip();
     String text = text();
     if (status / 100 == 2) {
-      return Outcome.text(text.isBlank() ? line : text);
+      return file(line).orElse(Outcome.text(text.isBlank() ? line : text));
     }
     if (status / 100 == 3) {
       line += ". The redirect was not followed.";
@@ -29,6 +31,28 @@ public record BufferedResponse(int status, String reason, MultiMap headers, Buff
       line += ". Retry-After: " + headers.get("Retry-After");
     }
     return Outcome.failure(text.isBlank() ? line : line + "\n" + text);
+  }
+
+  /** An image or a PDF, which downloads often label as mere bytes. */
+  private Optional<Outcome> file(String line) {
+    String type = type();
+    if (body.length() == 0 || !(Media.isImageOrPdf(type) || type.contains("/octet-stream"))) {
+      return Optional.empty();
+    }
+    try {
+      return Optional.of(Media.of("", body.getBytes()))
+          .filter(file -> file.kind() != Media.Kind.TEXT)
+          .map(file -> Outcome.text(line).withFiles(List.of(file)));
+    } catch (Media.Unusable unusable) {
+      return Optional.of(
+          Outcome.text(
+              "[%d bytes of %s, which cannot be shown, as %s]"
+                  .formatted(body.length(), type, unusable.getMessage())));
+    }
+  }
+
+  private String type() {
+    return requireNonNullElse(headers.get("Content-Type"), "");
   }
 
   /** Where the {@code Location} header points, if anywhere. */
@@ -42,7 +66,7 @@ public record BufferedResponse(int status, String reason, MultiMap headers, Buff
   }
 
   public String text() {
-    String type = requireNonNullElse(headers.get("Content-Type"), "");
+    String type = type();
     if (NOT_TEXT.matcher(type).lookingAt()) {
       return "[" + body.length() + " bytes of " + type + ", which cannot be shown as text]";
     }

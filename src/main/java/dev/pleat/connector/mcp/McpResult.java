@@ -6,13 +6,19 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pleat.json.Json;
+import dev.pleat.model.Media;
 import dev.pleat.tool.Outcome;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Turns the result of an MCP tool into the one text that the engine stores and shows. */
+/**
+ * Turns the result of an MCP tool into the one text that the engine stores and shows, and its
+ * files.
+ */
 final class McpResult {
   private McpResult() {}
 
@@ -27,7 +33,20 @@ final class McpResult {
               ? "The server did not finish the call, so the outcome is unknown."
               : "The call is not complete: the server asked for further input, which Pleat cannot give.");
     }
-    List<String> blocks = result.path("content").valueStream().map(McpResult::text).toList();
+    List<String> blocks = new ArrayList<>();
+    List<Media> files = new ArrayList<>();
+    for (JsonNode block : result.path("content")) {
+      try {
+        file(block, files.size())
+            .ifPresentOrElse(files::add, () -> blocks.add(text(block, "cannot be shown")));
+      } catch (Media.Unusable unusable) {
+        blocks.add(text(block, "cannot be shown, as " + unusable.getMessage()));
+      }
+    }
+    return outcome(result, blocks, !files.isEmpty()).withFiles(files);
+  }
+
+  private static Outcome outcome(JsonNode result, List<String> blocks, boolean hasFiles) {
     String text = String.join("\n", blocks);
     if (result.path("isError").asBoolean()) {
       return Outcome.failure(text.isBlank() ? "The tool failed and gave no reason." : text);
@@ -36,8 +55,10 @@ final class McpResult {
     boolean absent =
         structured.isNull()
             || (structured.isEmpty() && !structured.isValueNode() && !structured.isArray());
-    if (absent || text.equals(unwrapped(structured).textValue())) {
-      return Outcome.text(text.isBlank() ? "Done. The tool returned nothing." : text);
+    // Some servers repeat their content blocks as structured content, base64 and all.
+    boolean repeats = unwrapped(structured).equals(result.path("content"));
+    if (absent || repeats || text.equals(unwrapped(structured).textValue())) {
+      return Outcome.text(text.isBlank() && !hasFiles ? "Done. The tool returned nothing." : text);
     }
     String other = textNotIn(structured, blocks);
     if (other.isBlank()) {
@@ -76,8 +97,29 @@ final class McpResult {
         .collect(joining("\n"));
   }
 
-  private static String text(JsonNode block) {
-    JsonNode content = block.has("resource") ? block.get("resource") : block;
+  /**
+   * The image or PDF in a block, if it holds one and the result has room for another. A text file
+   * is not taken, as it would get past the hiding of secrets.
+   */
+  private static Optional<Media> file(JsonNode block, int taken) {
+    JsonNode content = contentOf(block);
+    JsonNode data = content.has("blob") ? content.get("blob") : content.path("data");
+    if (!data.isTextual()
+        || block.path("type").asText().equals("audio")
+        || taken == Media.MOST_FILES) {
+      return Optional.empty();
+    }
+    return Optional.of(Media.ofBase64("", content.path("mimeType").asText(), data.asText()))
+        .filter(file -> file.kind() != Media.Kind.TEXT);
+  }
+
+  private static JsonNode contentOf(JsonNode block) {
+    return block.has("resource") ? block.get("resource") : block;
+  }
+
+  /** A block as text. A binary one is only described, with the given reason. */
+  private static String text(JsonNode block, String whyNot) {
+    JsonNode content = contentOf(block);
     if (content.has("text")) {
       return content.get("text").asText();
     }
@@ -87,7 +129,6 @@ final class McpResult {
             .map(field -> content.get(field).asText())
             .collect(joining(", "));
     boolean binary = content.has("data") || content.has("blob");
-    return "[%s: %s%s]"
-        .formatted(block.path("type").asText(), about, binary ? "; cannot be shown as text" : "");
+    return "[%s: %s%s]".formatted(block.path("type").asText(), about, binary ? "; " + whyNot : "");
   }
 }

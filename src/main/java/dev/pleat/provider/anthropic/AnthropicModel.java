@@ -27,8 +27,8 @@ public final class AnthropicModel extends Adapter {
     super(
         endpoint.at(URI.create(endpoint.url().toString().replaceFirst("/v1$", ""))),
         endpoint.key() == null
-            ? Set.of(Quirk.INVALID_REASONING)
-            : Set.of(Quirk.INVALID_REASONING, Quirk.API_KEY_HEADER),
+            ? Set.of(Quirk.INVALID_REASONING, Quirk.NO_IMAGES)
+            : Set.of(Quirk.INVALID_REASONING, Quirk.NO_IMAGES, Quirk.API_KEY_HEADER),
         Set.of());
     this.client = new StreamingClient<>(vertx, this.endpoint, MessagesApi.class);
   }

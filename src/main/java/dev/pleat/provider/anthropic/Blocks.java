@@ -3,10 +3,13 @@ package dev.pleat.provider.anthropic;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pleat.json.Json;
+import dev.pleat.model.Media;
 import dev.pleat.model.Message;
 import dev.pleat.model.ToolCall;
 import dev.pleat.provider.Names;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The content blocks of a request. */
 final class Blocks {
@@ -17,6 +20,21 @@ final class Blocks {
     return text.isBlank()
         ? Optional.empty()
         : Optional.of(Json.object().put("type", "text").put("text", text));
+  }
+
+  static List<ObjectNode> content(String text, List<Media> media) {
+    return Stream.concat(text(text).stream(), media.stream().map(Blocks::media)).toList();
+  }
+
+  private static ObjectNode media(Media file) {
+    ObjectNode block =
+        Json.object().put("type", file.kind() == Media.Kind.PDF ? "document" : "image");
+    block
+        .putObject("source")
+        .put("type", "base64")
+        .put("media_type", file.type())
+        .put("data", file.data());
+    return block;
   }
 
   static ObjectNode call(ToolCall call) {
@@ -30,6 +48,11 @@ final class Blocks {
   static ObjectNode result(Message.ToolResult result) {
     ObjectNode block =
         Json.object().put("type", "tool_result").put("tool_use_id", Names.safe(result.callId()));
+    if (!result.media().isEmpty()) {
+      // A result that is marked as an error may hold only text.
+      String text = result.failed() ? "Error: " + result.text() : result.text();
+      return block.set("content", Json.array().addAll(content(text, result.media())));
+    }
     if (result.failed()) {
       return block
           .put("is_error", true)

@@ -62,7 +62,7 @@ record MessagesRequest(ObjectNode body, PrefixHash prefix) {
     if (message instanceof Message.ToolResult result) {
       return List.of(Blocks.result(result));
     }
-    return Blocks.text(message.text()).stream().toList();
+    return Blocks.content(message.text(), message.media());
   }
 
   /** All the results of a batch belong in one message, so neighbours of one role are joined. */

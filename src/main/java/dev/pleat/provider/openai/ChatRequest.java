@@ -1,8 +1,11 @@
 package dev.pleat.provider.openai;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pleat.json.Json;
+import dev.pleat.model.Media;
 import dev.pleat.model.Message;
 import dev.pleat.model.Prompt;
 import dev.pleat.model.ToolCall;
@@ -12,9 +15,11 @@ import dev.pleat.provider.Names;
 import dev.pleat.provider.Quirk;
 import dev.pleat.provider.ToolSchema;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Writes a prompt as the body of a request, for a server with the given quirks. */
 record ChatRequest(Endpoint endpoint, Set<Quirk> quirks) {
@@ -36,7 +41,8 @@ record ChatRequest(Endpoint endpoint, Set<Quirk> quirks) {
     if (!prompt.system().isBlank()) {
       messages.addObject().put("role", "system").put("content", prompt.system());
     }
-    alternating(prompt.messages()).forEach(message -> messages.add(message(message)));
+    alternating(withMediaAfterResults(prompt.messages()))
+        .forEach(message -> messages.add(message(message)));
     return body.setAll(endpoint.options());
   }
 
@@ -50,7 +56,32 @@ record ChatRequest(Endpoint endpoint, Set<Quirk> quirks) {
           .put("tool_call_id", id(result.callId()))
           .put("content", textOf(result));
     }
-    return Json.object().put("role", "user").put("content", message.text());
+    return Json.object()
+        .put("role", "user")
+        .set("content", Content.forChat(message.text(), message.media()));
+  }
+
+  /** A tool's message can hold only text, so a user's message after the batch carries its media. */
+  private static List<Message> withMediaAfterResults(List<Message> messages) {
+    List<Message> all = new ArrayList<>();
+    List<Media> waiting = new ArrayList<>();
+    for (int i = 0; i < messages.size(); i++) {
+      all.add(messages.get(i));
+      if (messages.get(i) instanceof Message.ToolResult result) {
+        waiting.addAll(result.media());
+      }
+      boolean endsBatch =
+          i + 1 == messages.size() || !(messages.get(i + 1) instanceof Message.ToolResult);
+      if (endsBatch && !waiting.isEmpty()) {
+        String handles = waiting.stream().map(Media::handle).collect(joining(", "));
+        all.add(
+            new Message.User(
+                "[From the tool results above, not from the user: " + handles + "]",
+                List.copyOf(waiting)));
+        waiting.clear();
+      }
+    }
+    return all;
   }
 
   /** Neither of OpenAI's APIs has a flag for a tool that failed. */
@@ -78,7 +109,8 @@ record ChatRequest(Endpoint endpoint, Set<Quirk> quirks) {
             last instanceof Message.Assistant ? join(joined.removeLast(), next) : next.text();
         joined.add(new Message.Assistant(text, reply.calls(), reply.opaque()));
       } else if (next instanceof Message.User && last instanceof Message.User) {
-        joined.add(new Message.User(join(joined.removeLast(), next)));
+        List<Media> media = Stream.concat(last.media().stream(), next.media().stream()).toList();
+        joined.add(new Message.User(join(joined.removeLast(), next), media));
       } else {
         joined.add(next);
       }

@@ -42,9 +42,12 @@ record ResponsesRequest(Endpoint endpoint, Set<Quirk> quirks) {
             .addObject()
             .put("type", "function_call_output")
             .put("call_id", result.callId())
-            .put("output", ChatRequest.textOf(result));
+            .set("output", Content.forResponses(ChatRequest.textOf(result), result.media()));
       } else {
-        input.addObject().put("role", "user").put("content", message.text());
+        input
+            .addObject()
+            .put("role", "user")
+            .set("content", Content.forResponses(message.text(), message.media()));
       }
     }
     return body;
