@@ -8,6 +8,7 @@ import java.nio.file.StandardCopyOption;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import java.util.stream.Stream;
 import org.sqlite.SQLiteConfig;
@@ -46,6 +47,7 @@ public final class Backup {
       for (Path database : databases) {
         snapshot(database, partial.resolve(database.getFileName()));
       }
+      mark(partial.resolve(DataDirectory.DATA));
       for (Path copy : contents(partial)) {
         Files.move(copy, target.resolve(copy.getFileName()), StandardCopyOption.ATOMIC_MOVE);
       }
@@ -66,6 +68,21 @@ public final class Backup {
       vacuum.execute();
     } catch (SQLException e) {
       throw new IOException(database + " could not be copied: " + e.getMessage(), e);
+    }
+  }
+
+  /** Lets a server that opens the copy know that it lacks whatever happened afterwards. */
+  private static void mark(Path copy) throws IOException {
+    if (!Files.exists(copy)) {
+      return;
+    }
+    try (Connection connection =
+            new SQLiteConfig().createConnection("jdbc:sqlite:" + copy.toUri());
+        Statement statement = connection.createStatement()) {
+      statement.execute("CREATE TABLE IF NOT EXISTS backup_mark (taken_at BIGINT NOT NULL)");
+      statement.execute("INSERT INTO backup_mark VALUES (unixepoch())");
+    } catch (SQLException e) {
+      throw new IOException(copy + " could not be marked as a backup: " + e.getMessage(), e);
     }
   }
 

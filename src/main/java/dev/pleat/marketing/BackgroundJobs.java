@@ -4,6 +4,7 @@ import dev.pleat.marketing.journey.Walker;
 import dev.pleat.marketing.opportunity.Scanner;
 import dev.pleat.marketing.sending.Dispatcher;
 import dev.pleat.marketing.sending.Providers;
+import dev.pleat.marketing.sending.Visits;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
 import jakarta.inject.Singleton;
 import java.time.Duration;
@@ -33,10 +34,12 @@ final class BackgroundJobs {
   private final Scanner scanner;
   private @Nullable Future<?> scans;
 
-  BackgroundJobs(Walker walker, Dispatcher dispatcher, Providers providers, Scanner scanner) {
+  BackgroundJobs(
+      Walker walker, Dispatcher dispatcher, Visits visits, Providers providers, Scanner scanner) {
     jobs.add(
         () -> {
           dispatcher.closeAbandoned();
+          visits.count();
           boolean walked = walker.advance();
           return dispatcher.sendLocally() || walked;
         });

@@ -6,11 +6,13 @@ import dev.pleat.marketing.audience.Profiles;
 import dev.pleat.marketing.audience.SegmentTools;
 import dev.pleat.marketing.audience.Segments;
 import dev.pleat.marketing.campaign.LaunchpadTools;
+import dev.pleat.marketing.journey.Restore;
 import dev.pleat.marketing.opportunity.Opportunities;
 import dev.pleat.marketing.opportunity.OpportunityTools;
 import dev.pleat.marketing.opportunity.Scanner;
 import dev.pleat.marketing.prediction.Predictions;
 import dev.pleat.marketing.sample.SampleShop;
+import dev.pleat.marketing.sending.WebhookKeys;
 import dev.pleat.marketing.shop.Shop;
 import dev.pleat.marketing.shop.ShopBriefing;
 import dev.pleat.marketing.shop.ShopSettings;
@@ -25,7 +27,11 @@ import java.util.Map;
 import java.util.Optional;
 import org.jboss.logging.Logger;
 
-/** Marketing's tools and background jobs. */
+/**
+ * Marketing's tools and background jobs.
+ *
+ * @param webhookKeys here so that a malformed key stops the server as it starts
+ */
 @Singleton
 record MarketingServices(
     Shop shop,
@@ -35,6 +41,7 @@ record MarketingServices(
     Predictions predictions,
     Scanner scanner,
     LaunchpadTools launchpad,
+    WebhookKeys webhookKeys,
     BackgroundJobs timekeeper)
     implements Pack.Services {
   private static final Logger LOG = Logger.getLogger(MarketingServices.class);
@@ -58,6 +65,7 @@ record MarketingServices(
     if (settings.demo() && SampleShop.seed(shop)) {
       LOG.info("Made the sample shop. All of its data is synthetic.");
     }
+    shop.change(sql -> Restore.pauseCampaigns(sql, shop.clock().instant()));
     timekeeper.start();
   }
 

@@ -5,19 +5,19 @@ import dev.pleat.marketing.audience.Segments;
 import dev.pleat.marketing.brand.Brands;
 import dev.pleat.marketing.opportunity.Scanner;
 import dev.pleat.marketing.prediction.Predictions;
+import dev.pleat.marketing.sending.Ledger;
 import dev.pleat.marketing.sending.Links;
 import dev.pleat.marketing.sending.Providers;
 import dev.pleat.marketing.sending.SendingSettings;
 import dev.pleat.marketing.sending.Transports;
+import dev.pleat.marketing.sending.WebhookKeys;
 import dev.pleat.marketing.shop.Shop;
 import dev.pleat.marketing.shop.ShopSettings;
 import dev.pleat.sql.Database;
-import dev.pleat.sql.Migrations;
 import io.vertx.core.Vertx;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.util.Currency;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -29,7 +29,7 @@ class MarketingWiring {
     Optional<String> currency = settings.currency().map(Currency::getCurrencyCode);
     Shop shop =
         Shop.open(database, clock, new Shop.Settings(settings.zone(), settings.asOf(), currency));
-    Migrations.apply(database, "campaigns", List.of("1-campaigns.sql"));
+    Ledger.migrate(database);
     return shop;
   }
 
@@ -44,10 +44,14 @@ class MarketingWiring {
     return new Providers(
         shop.demo() ? Map.of() : Transports.of(settings, vertx, clock),
         settings.mailFrom().isPresent(),
-        settings
-            .publicUrl()
-            .map(url -> Transports.web("PLEAT_PUBLIC_URL", url).toString().replaceFirst("/+$", "")),
-        settings.sendTimeout());
+        Transports.publicUrl(settings),
+        settings.sendTimeout(),
+        Transports.rates(settings));
+  }
+
+  @Singleton
+  WebhookKeys webhookKeys(SendingSettings settings) {
+    return new WebhookKeys(settings);
   }
 
   @Singleton

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param guidelines how the brand writes, for the model
  * @param unsubscribeUrl the brand's own {@code https:} or {@code mailto:} address, for a server
  *     that recipients cannot reach. {@code {email}} in it stands for the recipient's address.
+ * @param replyTo where replies to email go, if not to its sender
  * @param links addresses that a message may link to, or to anything under
  * @param testAddresses where an agent may send tests
  */
@@ -24,6 +25,7 @@ public record Brand(
     String website,
     String postalAddress,
     String unsubscribeUrl,
+    String replyTo,
     List<String> links,
     List<String> discountCodes,
     List<String> testAddresses,
@@ -40,6 +42,10 @@ public record Brand(
     postalAddress = text("postalAddress", postalAddress);
     unsubscribeUrl =
         address("unsubscribeUrl", text("unsubscribeUrl", unsubscribeUrl), "(https://|mailto:)");
+    replyTo = text("replyTo", replyTo);
+    if (!replyTo.isEmpty() && !replyTo.matches("[\\w.!#$%&'*+/=?^`{|}~-]+@[A-Za-z0-9.-]+")) {
+      throw Refusal.invalid("replyTo must be one email address, such as help@shop.example.");
+    }
     links = list("links", links).stream().map(link -> address("links", link, "https?://")).toList();
     discountCodes = list("discountCodes", discountCodes);
     testAddresses = list("testAddresses", testAddresses);

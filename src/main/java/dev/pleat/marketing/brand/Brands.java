@@ -71,7 +71,7 @@ public record Brands(Database database, ToIntFunction<String> counter) implement
               : "A key";
       throw Refusal.invalid(
           key
-              + " is unknown or has the wrong form. The texts are name, guidelines, website, postalAddress and unsubscribeUrl; the lists are links, discountCodes and testAddresses; the objects are quietHours and frequencyCap.");
+              + " is unknown or has the wrong form. The texts are name, guidelines, website, postalAddress, unsubscribeUrl and replyTo; the lists are links, discountCodes and testAddresses; the objects are quietHours and frequencyCap.");
     }
   }
 

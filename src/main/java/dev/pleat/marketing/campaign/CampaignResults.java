@@ -8,16 +8,22 @@ import org.jspecify.annotations.Nullable;
 /**
  * How a campaign is going.
  *
+ * @param pauseReason why Pleat paused it, if it did
+ * @param audience how many members its audience had when it was approved
  * @param people how many entries are in each state
  * @param branches how many people took each branch of each fork
+ * @param waiting how many people are at each step now
  * @param messages one for each message step and template
  * @param revenue absent for a draft
  */
 public record CampaignResults(
     String campaign,
     String state,
+    @Nullable String pauseReason,
+    @Nullable Long audience,
     Map<String, Long> people,
     Map<String, Long> branches,
+    Map<String, Long> waiting,
     List<Messages> messages,
     @Nullable Revenue revenue) {
 
@@ -26,6 +32,8 @@ public record CampaignResults(
    *
    * @param statuses how many messages have each status
    * @param skipped how many were skipped for each reason
+   * @param scanned how many had their links fetched by a machine, which is no open or click
+   * @param delivered how many the provider reported as delivered
    */
   public record Messages(
       String step,
@@ -35,7 +43,10 @@ public record CampaignResults(
       Map<String, Long> skipped,
       long opened,
       long clicked,
-      long unsubscribed) {}
+      long unsubscribed,
+      long scanned,
+      long delivered,
+      long complained) {}
 
   /**
    * What people spent in the days after they first entered, net of refunds.

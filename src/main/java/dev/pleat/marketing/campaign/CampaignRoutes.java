@@ -8,6 +8,8 @@ import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import org.jboss.resteasy.reactive.RestPath;
+import org.jboss.resteasy.reactive.RestQuery;
+import org.jspecify.annotations.Nullable;
 
 /** Campaigns and their results. None is launched here: that takes an approval in a thread. */
 @Path("/v1/campaigns")
@@ -24,8 +26,8 @@ public class CampaignRoutes {
   }
 
   @GET
-  public Page<Campaigns.View> list(@BeanParam Paging paging) {
-    return campaigns.list(paging);
+  public Page<Campaigns.View> list(@RestQuery @Nullable String segment, @BeanParam Paging paging) {
+    return segment == null ? campaigns.list(paging) : campaigns.listFor(segment, paging);
   }
 
   @GET

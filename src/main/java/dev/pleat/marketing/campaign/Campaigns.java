@@ -43,6 +43,8 @@ public final class Campaigns {
    *
    * @param state {@code draft}, or that of its run
    * @param needsApproval whether it differs from what was last approved
+   * @param audience the rule that is in force: the approved one, once it is launched
+   * @param editedAudience its segment's rule, if that is not the approved one
    * @param schedule its start in words
    */
   public record View(
@@ -55,6 +57,7 @@ public final class Campaigns {
       @Nullable Instant launchedAt,
       Pointer segment,
       String audience,
+      @Nullable String editedAudience,
       List<Pointer> templates,
       List<Channel> channels,
       String schedule,
@@ -109,10 +112,21 @@ public final class Campaigns {
     return new Page<>(page.items().stream().map(this::view).toList(), page.total());
   }
 
+  /** Those that are for a segment, newest first. */
+  public Page<View> listFor(String segment, Paging paging) {
+    String id = segments.get(segment).id();
+    Page<Campaign> page =
+        paging.of(table.all().stream().filter(each -> each.segment().equals(id)).toList());
+    return new Page<>(page.items().stream().map(this::view).toList(), page.total());
+  }
+
   public View view(Campaign campaign) {
     Plan plan = plan(campaign);
     Optional<LaunchedCampaign> launched = launches.find(campaign.id());
     String approved = launched.map(each -> each.plan().version()).orElse(null);
+    Plan inForce = launched.map(LaunchedCampaign::plan).orElse(plan);
+    String audience = inForce.audience().describe();
+    String edited = plan.audience().describe();
     return new View(
         campaign.id(),
         campaign.name(),
@@ -122,8 +136,9 @@ public final class Campaigns {
         approved,
         launched.map(LaunchedCampaign::launchedAt).orElse(null),
         segments.get(campaign.segment()).pointer(),
-        plan.audience().describe(),
-        plan.templates().stream().map(Template::pointer).toList(),
+        audience,
+        edited.equals(audience) ? null : edited,
+        inForce.templates().stream().map(Template::pointer).toList(),
         plan.channels(),
         campaign.journey().start().inWords(),
         campaign.journey());

@@ -13,6 +13,7 @@ import dev.pleat.marketing.journey.Plan;
 import dev.pleat.marketing.journey.Start;
 import dev.pleat.marketing.journey.Step;
 import dev.pleat.marketing.sending.Providers;
+import dev.pleat.marketing.sending.Transports;
 import dev.pleat.marketing.shop.Channel;
 import dev.pleat.marketing.shop.ShopStatus;
 import dev.pleat.tool.Refusal;
@@ -52,6 +53,18 @@ final class Findings {
                         warnings.add(
                             "It was launched before and is %s. Approval runs it with the changes, which apply to messages not yet sent. Nobody gets a second copy."
                                 .formatted(launched.state().key()))));
+    earlier
+        .map(LaunchedCampaign::pauseReason)
+        .ifPresent(reason -> warnings.add("Pleat paused it. " + reason));
+  }
+
+  void aboutPeople(int leavers, List<Overlap> overlaps) {
+    if (leavers > 0) {
+      warnings.add(
+          "%,d people on their way are not in the new audience, and will get nothing more."
+              .formatted(leavers));
+    }
+    overlaps.forEach(overlap -> warnings.add(overlap.inWords()));
   }
 
   void aboutStart(Plan plan, long recipients, Instant now) {
@@ -95,6 +108,13 @@ final class Findings {
     plan.realChannels().forEach(channel -> problems.addAll(providers.missing(channel, brand)));
     if (plan.channels().contains(Channel.EMAIL) && providers.publicUrl().isEmpty()) {
       warnings.add("Opens and clicks are not tracked, as PLEAT_PUBLIC_URL is not set.");
+    }
+    String publicUrl = providers.publicUrl().orElse("");
+    if (plan.realChannels().contains(Channel.EMAIL) && publicUrl.startsWith("http:")) {
+      // A loopback address is somebody trying Pleat out on their own machine.
+      (Transports.isLoopback(publicUrl) ? warnings : problems)
+          .add(
+              "One-click unsubscribe does not work over http: the operator must set PLEAT_PUBLIC_URL to an https: address.");
     }
     if (!plan.realChannels().isEmpty() && brand.frequencyCap() == null) {
       warnings.add("The brand has no frequency cap.");

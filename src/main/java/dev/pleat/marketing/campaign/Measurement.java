@@ -58,8 +58,16 @@ public record Measurement(Shop shop) {
     return new CampaignResults(
         campaign,
         launched.map(each -> each.state().key()).orElse("draft"),
+        launched.map(LaunchedCampaign::pauseReason).orElse(null),
+        launched.map(LaunchedCampaign::audienceSize).orElse(null),
         people,
         branches,
+        counts(
+            sql,
+            "step",
+            Clause.of(
+                " FROM journey_entries WHERE campaign = ? AND state IN ('active', 'awaiting_orders')",
+                campaign)),
         messages(sql, campaign),
         launched.isPresent() && withRevenue ? revenue(sql, launched.get()) : null);
   }
@@ -68,7 +76,8 @@ public record Measurement(Shop shop) {
       throws SQLException {
     String byStep =
         """
-        SELECT step, template, channel, COUNT(opened_at), COUNT(clicked_at), COUNT(unsubscribed_at)
+        SELECT step, template, channel, COUNT(opened_at), COUNT(clicked_at), COUNT(unsubscribed_at),
+          COUNT(scanned_at), COUNT(delivered_at) FILTER (WHERE status = 'sent'), COUNT(complained_at)
         FROM messages WHERE campaign = ? GROUP BY step, template, channel ORDER BY step, template""";
     String among = " FROM messages WHERE campaign = ? AND step = ? AND template = ?";
     return sql.list(
@@ -83,7 +92,10 @@ public record Measurement(Shop shop) {
               counts(sql, "detail", step.then("AND status = 'skipped'")),
               row.getLong(4),
               row.getLong(5),
-              row.getLong(6));
+              row.getLong(6),
+              row.getLong(7),
+              row.getLong(8),
+              row.getLong(9));
         },
         campaign);
   }
@@ -98,8 +110,7 @@ public record Measurement(Shop shop) {
   private CampaignResults.Revenue revenue(Sql sql, LaunchedCampaign launched) throws SQLException {
     ShopStatus status = shop.status(sql);
     Journey journey = launched.plan().journey();
-    Duration window = Duration.ofDays(journey.attributionDays());
-    Instant known = Instant.ofEpochSecond(status.endOf(status.horizon()));
+
     Map<String, Tally> groups = new HashMap<>();
     Function<String, Tally> group = name -> groups.computeIfAbsent(name, any -> new Tally());
     Clause.of(
@@ -111,9 +122,9 @@ public record Measurement(Shop shop) {
         .forEach(
             sql,
             row -> {
-              Instant from = launched.onCalendar(Instant.ofEpochSecond(row.getLong(2)));
-              Instant until = Collections.min(List.of(from.plus(window), known));
-              Activity.Spend spend = Activity.spend(sql, row.getLong(1), from, until);
+              Activity.Spend spend =
+                  spend(
+                      sql, launched, status, row.getLong(1), Instant.ofEpochSecond(row.getLong(2)));
               boolean held = row.getString(3).equals(Enrolment.State.HELD_OUT.key());
               group.apply(held ? "holdout" : "treated").add(spend);
               branchesIn(row.getString(4)).forEach(branch -> group.apply(branch).add(spend));
@@ -139,6 +150,39 @@ public record Measurement(Shop shop) {
         experiments);
   }
 
+  /** What a customer spent in the attribution window, as far as the orders go. */
+  private static Activity.Spend spend(
+      Sql sql, LaunchedCampaign launched, ShopStatus status, long customer, Instant entered)
+      throws SQLException {
+    Instant from = launched.onCalendar(entered);
+    Instant end = from.plus(Duration.ofDays(launched.plan().journey().attributionDays()));
+    Instant known = Instant.ofEpochSecond(status.endOf(status.horizon()));
+    Activity.Spend timed =
+        Activity.spend(sql, customer, from, Collections.min(List.of(end, known)));
+    Optional<Instant> midnight =
+        launched
+            .untimed(Step.Wait.PURCHASE, entered, entered, status.zone())
+            .filter(known::isAfter);
+    if (midnight.isEmpty()) {
+      return timed;
+    }
+    Activity.Spend untimed =
+        Activity.spend(sql, customer, midnight.get(), midnight.get().plusSeconds(1));
+    return new Activity.Spend(
+        timed.purchases() + untimed.purchases(), timed.net().add(untimed.net()));
+  }
+
+  /** Whether the shop's latest orders have dates but no times. */
+  private static boolean hasUntimedOrders(Sql sql, ShopStatus status) throws SQLException {
+    return sql
+        .list(
+            "SELECT placed_at FROM orders WHERE placed_at < ? ORDER BY placed_at DESC LIMIT 100",
+            row -> row.getLong(1),
+            status.cutoff())
+        .stream()
+        .anyMatch(second -> second == status.startOf(status.dayOf(second)));
+  }
+
   private static String note(Sql sql, LaunchedCampaign launched, ShopStatus status)
       throws SQLException {
     Journey journey = launched.plan().journey();
@@ -157,6 +201,12 @@ public record Measurement(Shop shop) {
             .formatted(journey.attributionDays(), status.horizon()));
     if (lastEntry > 0 && status.horizon().isBefore(lastDay)) {
       note.add("The window runs to " + lastDay + ", so these figures are not final.");
+    }
+    if (hasUntimedOrders(sql, status)) {
+      note.add(
+          launched.mayStartOn(Step.Wait.PURCHASE)
+              ? "Orders with no time that are dated on the day of entry are left out."
+              : "Orders with no time that are dated on the day of entry are counted, though some may have come first.");
     }
     if (journey.holdoutPercent() == 0) {
       note.add("With no holdout, this includes what people would have spent anyway.");

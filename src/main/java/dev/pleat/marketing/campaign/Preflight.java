@@ -1,5 +1,7 @@
 package dev.pleat.marketing.campaign;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.pleat.marketing.audience.AudienceSize;
 import dev.pleat.marketing.audience.Condition;
 import dev.pleat.marketing.audience.Profile;
@@ -25,6 +27,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** Checks a campaign against its whole audience, and sends nothing. */
 @Singleton
@@ -45,12 +48,17 @@ public record Preflight(
     AudienceSize size = segments.count(plan.audience());
     long reachable = segments.count(plan.reachableAudience()).matched();
     int percent = plan.journey().holdoutPercent();
-    long heldOut =
-        entrants.stream().filter(id -> Lottery.holdsOut(campaign.id(), id, percent)).count();
+    Set<Long> recipients =
+        entrants.stream()
+            .filter(id -> !Lottery.holdsOut(campaign.id(), id, percent))
+            .collect(toSet());
+    long heldOut = (long) entrants.size() - recipients.size();
 
     findings.aboutPlan(plan, earlier);
+    findings.aboutPeople(
+        launches.leavers(plan), Overlap.find(shop, launches, campaign.id(), recipients));
     if (earlier.isEmpty()) {
-      findings.aboutStart(plan, entrants.size() - heldOut, shop.clock().instant());
+      findings.aboutStart(plan, recipients.size(), shop.clock().instant());
       findings.aboutJourney(plan.journey(), heldOut, shop.status());
     }
     findings.aboutSettings(plan, brands.current(), providers);
@@ -90,7 +98,7 @@ public record Preflight(
             size.matched(),
             size.netSpend().setScale(2, RoundingMode.HALF_UP),
             atOnce ? Digest.name(entrants.toString()) : ""),
-        entrants.size() - heldOut,
+        recipients.size(),
         reach,
         exclusions,
         plan.journey().start().inWords(),

@@ -48,6 +48,10 @@ public final class Composer {
             money);
   }
 
+  public Channel channel() {
+    return channel;
+  }
+
   /** Refuses a template that names anything but these variables. */
   void check(Map<String, Object> example) {
     subject.check(example);

@@ -73,7 +73,8 @@ public record ContentTools(Templates templates, Proofs proofs, Segments segments
             Traits.WRITES,
             (given, call) ->
                 saved(
-                    templates.update(given.template(), given.name(), given.subject(), given.body()),
+                    templates.update(
+                        given.template(), null, given.name(), given.subject(), given.body()),
                     "Updated",
                     " A launched campaign keeps the approved wording until it is preflighted and approved again.")),
         TypedTool.of(

@@ -9,6 +9,7 @@ import dev.pleat.thread.Pointer;
 import dev.pleat.tool.Refusal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -66,6 +67,12 @@ public record JsonTable<T>(Database database, String noun, String prefix, Class<
             new Page<>(
                 sql.list(page, this::read, paging.limit(), paging.offset()),
                 sql.number("SELECT COUNT(*) FROM " + noun + "s")));
+  }
+
+  /** Every record, the newest first. */
+  public List<T> all() {
+    String query = "SELECT %1$s FROM %1$ss ORDER BY number DESC".formatted(noun);
+    return database.read(sql -> sql.list(query, this::read));
   }
 
   /** A name as it is stored: on one line, and short. */

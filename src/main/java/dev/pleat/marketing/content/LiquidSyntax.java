@@ -1,6 +1,7 @@
 package dev.pleat.marketing.content;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import dev.pleat.tool.Refusal;
 import java.util.ArrayList;
@@ -51,10 +52,38 @@ final class LiquidSyntax {
                   .formatted(part, filter.Id().getText()));
         }
       } else if (node instanceof LiquidParser.LookupContext lookup) {
-        resolve(lookup, scope);
+        checkPrinted(lookup, resolve(lookup, scope));
       } else {
         declare(node, scope);
       }
+    }
+  }
+
+  /** Refuses to print a whole product or customer, or to write a name as an amount of money. */
+  private void checkPrinted(LiquidParser.LookupContext lookup, Object example) {
+    ParseTree whole = lookup;
+    while (whole.getParent().getChildCount() == 1) {
+      whole = whole.getParent();
+    }
+    if (!(whole.getParent() instanceof LiquidParser.OutputContext output)) {
+      return;
+    }
+    String filter = output.filter().isEmpty() ? "" : output.filter(0).Id().getText();
+    String name = lookup.getText();
+    if (example instanceof Map<?, ?> parts && (filter.isEmpty() || filter.equals("money"))) {
+      throw Refusal.invalid(
+          "The %s prints %s, which has several parts. Name one of them: %s."
+              .formatted(
+                  part,
+                  name,
+                  parts.keySet().stream()
+                      .map(key -> name + "." + key)
+                      .sorted()
+                      .collect(joining(", "))));
+    }
+    if (example instanceof String && filter.equals("money") && !name.contains("attributes")) {
+      throw Refusal.invalid(
+          "The %s gives %s to money, but it is not an amount.".formatted(part, name));
     }
   }
 

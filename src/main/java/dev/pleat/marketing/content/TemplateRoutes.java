@@ -23,8 +23,12 @@ public class TemplateRoutes {
     this.proofs = proofs;
   }
 
-  /** The parts to replace. */
-  public record Edit(@Nullable String name, @Nullable String subject, @Nullable String body) {}
+  /** The parts to replace, and the version that was edited. */
+  public record Edit(
+      @Nullable String name,
+      @Nullable String subject,
+      @Nullable String body,
+      @Nullable Integer version) {}
 
   @GET
   public Page<Template> list(@BeanParam Paging paging) {
@@ -43,7 +47,7 @@ public class TemplateRoutes {
     if (edit == null) {
       throw Refusal.invalid("Give a JSON object with any of name, subject and body.");
     }
-    return templates.update(id, edit.name(), edit.subject(), edit.body());
+    return templates.update(id, edit.version(), edit.name(), edit.subject(), edit.body());
   }
 
   @GET

@@ -2,6 +2,8 @@ package dev.pleat.marketing.content;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pleat.marketing.audience.Profile;
+import dev.pleat.marketing.audience.Profiles;
 import dev.pleat.marketing.brand.Brands;
 import dev.pleat.marketing.shop.Channel;
 import dev.pleat.marketing.shop.Shop;
@@ -17,11 +19,15 @@ import org.jspecify.annotations.Nullable;
 /** Keeps templates. One that is stored has passed every check that needs no audience. */
 @Singleton
 public final class Templates {
+  private static final int PROFILES_AT_ONCE = 100;
+
   private final Shop shop;
+  private final Profiles profiles;
   private final Brands brands;
   private final JsonTable<Template> table;
 
-  public Templates(Shop shop, Brands brands) {
+  public Templates(Shop shop, Brands brands, Profiles profiles) {
+    this.profiles = profiles;
     this.shop = shop;
     this.brands = brands;
     this.table = new JsonTable<>(shop.database(), "template", "tpl", Template.class);
@@ -32,10 +38,23 @@ public final class Templates {
     return table.add(id -> new Template(id, draft.name(), channel, draft.subject(), body, 1));
   }
 
-  /** Changes the parts that are given. */
+  /**
+   * Changes the parts that are given, unless somebody else has saved the template first.
+   *
+   * @param version the one that the edit was made on, or null to change whichever is there
+   */
   public Template update(
-      String reference, @Nullable String name, @Nullable String subject, @Nullable String body) {
+      String reference,
+      @Nullable Integer version,
+      @Nullable String name,
+      @Nullable String subject,
+      @Nullable String body) {
     Template old = table.get(reference);
+    if (version != null && version != old.version()) {
+      throw Refusal.conflict(
+          "Nothing was saved: somebody else has changed this template. You edited version %d, and it is now at version %d. Copy your text, load the template again, and redo your change."
+              .formatted(version, old.version()));
+    }
     var edited =
         new Template(
             old.id(),
@@ -84,7 +103,30 @@ public final class Templates {
     if (template.body().isBlank()) {
       throw Refusal.invalid("Give a body.");
     }
-    composer(template).check(variables());
+    Composer composer = composer(template);
+    composer.check(variables());
+    checkRendersForSomebody(composer);
     return template;
+  }
+
+  /** Stops at the first customer for whom it renders. */
+  private void checkRendersForSomebody(Composer composer) {
+    List<Long> ids =
+        shop.read(sql -> sql.list("SELECT id FROM customers ORDER BY id", row -> row.getLong(1)));
+    String cause = null;
+    for (int from = 0; from < ids.size(); from += PROFILES_AT_ONCE) {
+      for (Profile customer :
+          profiles.of(ids.subList(from, Math.min(from + PROFILES_AT_ONCE, ids.size())))) {
+        try {
+          composer.compose(customer, MessageLinks.PREVIEW);
+          return;
+        } catch (Refusal unrenderable) {
+          cause = unrenderable.getMessage();
+        }
+      }
+    }
+    if (cause != null) {
+      throw Refusal.invalid("Nothing was saved, because no customer could be sent this. " + cause);
+    }
   }
 }

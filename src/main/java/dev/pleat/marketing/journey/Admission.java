@@ -1,6 +1,7 @@
 package dev.pleat.marketing.journey;
 
 import dev.pleat.marketing.audience.Segments;
+import dev.pleat.marketing.sending.Ledger;
 import dev.pleat.marketing.shop.Activity;
 import dev.pleat.marketing.shop.Clause;
 import dev.pleat.sql.Sql;
@@ -53,6 +54,30 @@ final class Admission {
           StepGraph.FIRST,
           now.getEpochSecond(),
           held ? null : now.getEpochSecond());
+    }
+  }
+
+  long audienceSize(Sql sql) throws SQLException {
+    return members.between("SELECT COUNT(*) FROM (", ") AS found").number(sql);
+  }
+
+  /** Those who are on their way, but are not members of this plan's audience. */
+  List<Enrolment> outsiders(Sql sql) throws SQLException {
+    return Clause.of(
+            """
+            SELECT e.* FROM journey_entries e LEFT JOIN customer_merges merged ON merged.old_id = e.customer
+            WHERE e.campaign = ? AND e.state IN %s AND COALESCE(merged.customer_id, e.customer) NOT IN"""
+                .formatted(Enrolment.UNDER_WAY),
+            plan.campaign())
+        .then(members.between("(", ")"))
+        .rows(sql, Enrolment::read);
+  }
+
+  /** Ends the journey of the outsiders, and takes back their queued messages. */
+  void removeOutsiders(Sql sql, Instant now) throws SQLException {
+    for (Enrolment entry : outsiders(sql)) {
+      Ledger.withdraw(sql, entry.slot(), "left out of the audience", now);
+      entry.staying(Enrolment.State.LEFT_OUT, null).save(sql);
     }
   }
 

@@ -41,6 +41,8 @@ public record Enrolment(
     /** They bought, and the journey ends on a purchase. */
     EXITED,
     HELD_OUT,
+    /** A change of audience was approved, and they are not in the new one. */
+    LEFT_OUT,
     CANCELLED;
 
     public String key() {
@@ -55,6 +57,12 @@ public record Enrolment(
         campaign,
         now.getEpochSecond(),
         limit);
+  }
+
+  static boolean anyUnderWay(Sql sql, String campaign) throws SQLException {
+    String query =
+        "SELECT 1 FROM journey_entries WHERE campaign = ? AND state IN " + UNDER_WAY + " LIMIT 1";
+    return sql.number(query, campaign) == 1;
   }
 
   /** Moves on to a step, or to the end if there is none. */
@@ -94,7 +102,7 @@ public record Enrolment(
         slot.entry());
   }
 
-  private static Enrolment read(ResultSet row) throws SQLException {
+  static Enrolment read(ResultSet row) throws SQLException {
     return new Enrolment(
         Slot.read(row),
         State.valueOf(row.getString("state").toUpperCase(Locale.ROOT)),

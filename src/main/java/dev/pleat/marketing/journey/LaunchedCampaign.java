@@ -3,12 +3,14 @@ package dev.pleat.marketing.journey;
 import dev.pleat.json.Json;
 import dev.pleat.marketing.sending.Ledger;
 import dev.pleat.marketing.shop.Activity;
+import dev.pleat.marketing.shop.Columns;
 import dev.pleat.marketing.shop.ShopStatus;
 import dev.pleat.sql.Sql;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
@@ -23,6 +25,8 @@ import org.jspecify.annotations.Nullable;
  * @param nextStart when the audience next enters
  * @param cursor the last event or order that was looked at, for a start on an event
  * @param reviewedBasis the state of the shop's data at {@code reviewedAt}
+ * @param pauseReason why Pleat paused it, if it did
+ * @param audienceSize the number of members when the plan was approved, if that was recorded
  */
 public record LaunchedCampaign(
     State state,
@@ -32,7 +36,9 @@ public record LaunchedCampaign(
     @Nullable Instant nextStart,
     long cursor,
     Instant reviewedAt,
-    String reviewedBasis) {
+    String reviewedBasis,
+    @Nullable String pauseReason,
+    @Nullable Long audienceSize) {
 
   private static final Duration BETWEEN_REVIEWS = Duration.ofMinutes(1);
 
@@ -69,6 +75,29 @@ public record LaunchedCampaign(
     return moment.plus(shift);
   }
 
+  boolean hasOtherAudienceThan(Plan other) {
+    return !Json.write(plan.audience()).equals(Json.write(other.audience()));
+  }
+
+  /** Whether such an event may be the very thing that let a person in. */
+  public boolean mayStartOn(String event) {
+    Start start = plan.journey().start();
+    return start instanceof Start.SegmentEntry
+        || (start instanceof Start.OnEvent on && on.event().equalsIgnoreCase(event));
+  }
+
+  /**
+   * Where to look for an event that has a date but no time, and so is stored at midnight. One that
+   * is dated on the day of a moment counts as later than it, unless it may have let the person in.
+   *
+   * @return that midnight on the shop's calendar, if it is before the moment and counts
+   */
+  public Optional<Instant> untimed(String event, Instant moment, Instant enteredAt, ZoneId zone) {
+    Instant midnight = onCalendar(moment).atZone(zone).toLocalDate().atStartOfDay(zone).toInstant();
+    boolean mayBeTheTrigger = mayStartOn(event) && !midnight.isAfter(onCalendar(enteredAt));
+    return Optional.of(midnight).filter(at -> at.isBefore(onCalendar(moment)) && !mayBeTheTrigger);
+  }
+
   boolean startsBy(Instant now) {
     return nextStart != null && !nextStart.isAfter(now);
   }
@@ -102,6 +131,8 @@ public record LaunchedCampaign(
         Ledger.instant(row, "next_start_at"),
         row.getLong("event_cursor"),
         Instant.ofEpochSecond(row.getLong("reviewed_at")),
-        row.getString("reviewed_basis"));
+        row.getString("reviewed_basis"),
+        row.getString("pause_reason"),
+        Columns.optionalLong(row, "audience_size"));
   }
 }

@@ -3,6 +3,7 @@ package dev.pleat.marketing.journey;
 import dev.pleat.json.Json;
 import dev.pleat.marketing.audience.Segments;
 import dev.pleat.marketing.journey.LaunchedCampaign.State;
+import dev.pleat.marketing.sending.Brake;
 import dev.pleat.marketing.sending.Ledger;
 import dev.pleat.marketing.shop.Shop;
 import dev.pleat.marketing.shop.ShopStatus;
@@ -31,8 +32,18 @@ public record Launches(Shop shop, Segments segments) {
     return shop.read(sql -> admission.entrants(sql, shop.clock().instant()));
   }
 
+  /** How many people would be taken out of the journey if this plan were approved. */
+  public int leavers(Plan plan) {
+    if (find(plan.campaign()).filter(launched -> launched.hasOtherAudienceThan(plan)).isEmpty()) {
+      return 0;
+    }
+    var admission = new Admission(plan, segments);
+    return shop.read(admission::outsiders).size();
+  }
+
   /**
-   * Puts an approved plan in force. People who are already on their way carry on under it.
+   * Puts an approved plan in force. People who are already on their way carry on under it, unless
+   * it has a new audience that they are not in.
    *
    * @param entrants for a start that is immediate, exactly those who were approved
    */
@@ -47,6 +58,16 @@ public record Launches(Shop shop, Segments segments) {
           earlier.ifPresent(launched -> obstacle(launched, plan).ifPresent(Launches::refuse));
           save(sql, plan, status, now);
           Ledger.approve(sql, plan.campaign(), name, plan.templates());
+          if (earlier.isPresent()) {
+            Brake.release(sql, plan.campaign(), now);
+          }
+          sql.update(
+              "UPDATE campaign_runs SET audience_size = ? WHERE campaign = ?",
+              admission.audienceSize(sql),
+              plan.campaign());
+          if (earlier.filter(launched -> launched.hasOtherAudienceThan(plan)).isPresent()) {
+            admission.removeOutsiders(sql, now);
+          }
           Start start = plan.journey().start();
           if (start instanceof Start.Now) {
             List<Long> still = new ArrayList<>(admission.entrants(sql, now));
@@ -136,6 +157,9 @@ public record Launches(Shop shop, Segments segments) {
             refuse(campaign + " is " + state.key() + ", so there is nothing left to send.");
           }
           set(sql, campaign, to);
+          if (state == State.PAUSED && to != State.PAUSED) {
+            Brake.release(sql, campaign, shop.clock().instant());
+          }
           if (to == State.CANCELLED) {
             Ledger.cancel(sql, campaign, shop.clock().instant());
             sql.update(

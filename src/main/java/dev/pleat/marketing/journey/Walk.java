@@ -159,8 +159,12 @@ final class Walk {
     if (click || what.equalsIgnoreCase(Step.Wait.OPEN)) {
       return Ledger.response(sql, entry.slot(), click).filter(at -> !at.isAfter(to)).isPresent();
     }
+    long customer = entry.slot().customer();
+    Optional<Instant> midnight = launched.untimed(what, from, entry.enteredAt(), shop.zone());
     return CustomerEvents.between(
-        sql, entry.slot().customer(), what, launched.onCalendar(from), launched.onCalendar(to));
+            sql, customer, what, launched.onCalendar(from), launched.onCalendar(to))
+        || (midnight.isPresent()
+            && CustomerEvents.between(sql, customer, what, midnight.get(), midnight.get()));
   }
 
   /**

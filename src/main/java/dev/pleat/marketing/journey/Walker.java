@@ -163,12 +163,9 @@ public record Walker(Shop shop, Segments segments) {
   }
 
   private static boolean isOver(Sql sql, LaunchedCampaign launched) throws SQLException {
-    String underWay =
-        "SELECT 1 FROM journey_entries WHERE campaign = ? AND state IN %s LIMIT 1"
-            .formatted(Enrolment.UNDER_WAY);
     return launched.nextStart() == null
         && !launched.isTriggered()
-        && sql.number(underWay, launched.campaign()) == 0;
+        && !Enrolment.anyUnderWay(sql, launched.campaign());
   }
 
   /** Does nothing if the run has stopped or has a new plan since it was seen. */

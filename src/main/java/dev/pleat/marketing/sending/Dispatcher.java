@@ -9,8 +9,6 @@ import dev.pleat.marketing.brand.Brands;
 import dev.pleat.marketing.content.Composer;
 import dev.pleat.marketing.content.Template;
 import dev.pleat.marketing.content.Templates;
-import dev.pleat.marketing.sending.Handover.Result;
-import dev.pleat.marketing.shop.CampaignHistory;
 import dev.pleat.marketing.shop.Channel;
 import dev.pleat.marketing.shop.Consent;
 import dev.pleat.marketing.shop.Reach;
@@ -21,10 +19,8 @@ import dev.pleat.tool.Refusal;
 import jakarta.inject.Singleton;
 import java.sql.SQLException;
 import java.time.Clock;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,9 +44,6 @@ public final class Dispatcher {
   private static final int IN_FLIGHT = 8;
 
   private static final int LOCAL_BATCH = 200;
-  private static final int MOST_ATTEMPTS = 12;
-  private static final Duration FIRST_WAIT = Duration.ofMinutes(1);
-  private static final Duration LONGEST_WAIT = Duration.ofHours(4);
 
   private final Database database;
   private final Clock clock;
@@ -93,12 +86,20 @@ public final class Dispatcher {
       return false;
     }
     List<Queued> due =
-        database.read(sql -> Queued.due(sql, channel.key(), clock.instant(), IN_FLIGHT));
+        database.read(sql -> Queued.due(sql, channel.key(), clock.instant(), room(sql, channel)));
     List<Claim> claims = claim(due, true);
     if (!claims.isEmpty()) {
       handOver(channel, claims);
     }
     return !due.isEmpty();
+  }
+
+  /** How many messages the channel's provider may be given now. */
+  private int room(Sql sql, Channel channel) throws SQLException {
+    Rate rate = providers.rates().get(channel);
+    return rate == null
+        ? IN_FLIGHT
+        : (int) Math.min(IN_FLIGHT, rate.room(sql, channel, clock.instant()));
   }
 
   /** Gives an outcome to the claims of a replica that died. */
@@ -128,8 +129,10 @@ public final class Dispatcher {
           Ledger.lock(sql);
           Instant now = clock.instant();
           List<Claim> claims = new ArrayList<>();
+          // Another replica may have used up the rate since these were read.
+          int room = real ? room(sql, due.get(0).channel()) : due.size();
           for (Queued message : due) {
-            if (message.isStillDue(sql, now)) {
+            if (claims.size() < room && message.isStillDue(sql, now)) {
               Profile person = people.get(message.slot().customer());
               Composer composer = requireNonNull(composers.get(message.template()));
               Optional<Envelope> ready = prepare(sql, message, person, composer, brand, real);
@@ -171,7 +174,7 @@ public final class Dispatcher {
     }
     List<String> missing = providers.missing(message.channel(), brand);
     if (real && !missing.isEmpty()) {
-      Ledger.postpone(sql, id, missing.get(0), now.plus(FIRST_WAIT));
+      Ledger.postpone(sql, id, missing.get(0), now.plus(Answers.FIRST_WAIT));
       return Optional.empty();
     }
     try {
@@ -196,48 +199,23 @@ public final class Dispatcher {
     List<CompletableFuture<Handover>> attempts =
         claims.stream().map(claim -> providers.send(channel, claim.envelope())).toList();
     List<Handover> results = attempts.stream().map(CompletableFuture::join).toList();
+    Map<String, List<Answers.Answer>> byCampaign = new HashMap<>();
+    for (int i = 0; i < claims.size(); i++) {
+      Claim claim = claims.get(i);
+      byCampaign
+          .computeIfAbsent(claim.message().slot().campaign(), any -> new ArrayList<>())
+          .add(new Answers.Answer(claim.message(), claim.envelope().address(), results.get(i)));
+    }
     database.change(
         sql -> {
           Ledger.lock(sql);
-          for (int i = 0; i < claims.size(); i++) {
-            record(sql, claims.get(i), results.get(i));
+          for (var batch : byCampaign.entrySet()) {
+            new Answers(sql, batch.getKey(), channel, clock.instant()).record(batch.getValue());
           }
         });
     // A provider that is down must not use up everybody's message.
     if (results.size() == IN_FLIGHT && results.stream().allMatch(Handover::suggestsAnOutage)) {
-      restingUntil.put(channel, clock.instant().plus(FIRST_WAIT));
-    }
-  }
-
-  private void record(Sql sql, Claim claim, Handover handover) throws SQLException {
-    Instant now = clock.instant();
-    Queued message = claim.message();
-    if (handover.result() == Result.DEFERRED && message.attempts() + 1 < MOST_ATTEMPTS) {
-      Duration wait =
-          Collections.min(List.of(FIRST_WAIT.multipliedBy(1L << message.attempts()), LONGEST_WAIT));
-      Ledger.postpone(sql, message.id(), handover.detail(), now.plus(wait));
-      if (sql.number(
-              "SELECT 1 FROM campaign_runs WHERE campaign = ? AND state = 'cancelled'",
-              message.slot().campaign())
-          == 1) {
-        Ledger.cancel(sql, message.slot().campaign(), now);
-      }
-      return;
-    }
-    // An answer that comes after the claim was given up for lost is still the truth.
-    for (Status seen : List.of(Status.SENDING, Status.UNKNOWN)) {
-      Ledger.settle(sql, message.id(), seen, handover.status(), handover.detail(), now);
-    }
-    if (handover.result() == Result.ACCEPTED || handover.result() == Result.BOUNCED) {
-      message.recordAsSent(sql, now);
-    }
-    if (handover.result() == Result.BOUNCED) {
-      Consent.suppress(sql, message.channel(), claim.envelope().address(), "bounced", now);
-      CampaignHistory.responded(
-          sql,
-          message.slot().mailing(message.channel()),
-          message.slot().customer(),
-          CampaignHistory.Response.BOUNCED);
+      restingUntil.put(channel, clock.instant().plus(Answers.FIRST_WAIT));
     }
   }
 }

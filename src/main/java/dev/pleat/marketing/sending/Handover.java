@@ -17,10 +17,14 @@ public record Handover(Result result, String detail) {
     ACCEPTED,
     /** Not taken, for a reason that may pass or be put right. */
     DEFERRED,
-    /** Not taken, and this message never will be. */
+    /** Not taken, which may be the fault of this message or of the sender. */
     REFUSED,
-    /** The address is dead or its owner has opted out, so it is suppressed. */
+    /** Not taken, because of the sender or the account. */
+    SENDER_REFUSED,
+    /** The provider says that the address is dead, so it is suppressed. */
     BOUNCED,
+    /** The owner of the address has opted out at the provider, so it is suppressed. */
+    OPTED_OUT,
     /** The provider may have it. */
     UNKNOWN
   }
@@ -29,8 +33,8 @@ public record Handover(Result result, String detail) {
   Status status() {
     return switch (result) {
       case ACCEPTED -> Status.SENT;
-      case DEFERRED, REFUSED -> Status.FAILED;
-      case BOUNCED -> Status.BOUNCED;
+      case DEFERRED, REFUSED, SENDER_REFUSED -> Status.FAILED;
+      case BOUNCED, OPTED_OUT -> Status.BOUNCED;
       case UNKNOWN -> Status.UNKNOWN;
     };
   }
@@ -55,14 +59,15 @@ public record Handover(Result result, String detail) {
         : new Handover(Result.UNKNOWN, "The provider did not answer: " + failure);
   }
 
-  /** The usual meaning of an HTTP status. Wrong credentials and addresses can be put right. */
+  /** The usual meaning of an HTTP status. */
   static Handover ofStatus(int status, String detail) {
     if (status / 100 == 2) {
       return ACCEPTED;
     }
     Result result =
         switch (status) {
-          case 401, 403, 404, 408, 429, 503 -> Result.DEFERRED;
+          case 401, 403 -> Result.SENDER_REFUSED;
+          case 404, 408, 429, 503 -> Result.DEFERRED;
           default -> status >= 500 ? Result.UNKNOWN : Result.REFUSED;
         };
     return new Handover(result, ("The provider answered " + status + ". " + detail).strip());

@@ -4,6 +4,8 @@ import dev.pleat.json.Json;
 import dev.pleat.marketing.content.Template;
 import dev.pleat.marketing.shop.Columns;
 import dev.pleat.marketing.shop.Shop;
+import dev.pleat.sql.Database;
+import dev.pleat.sql.Migrations;
 import dev.pleat.sql.Sql;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -34,6 +36,11 @@ public final class Ledger {
    */
   public static void lock(Sql sql) throws SQLException {
     Shop.next(sql, "sending");
+  }
+
+  /** Makes or updates the tables of templates, campaigns, journeys and messages. */
+  public static void migrate(Database database) {
+    Migrations.apply(database, "campaigns", List.of("1-campaigns.sql", "2-safe-sending.sql"));
   }
 
   /** Sets the wording in which a campaign's messages go out from now on. */
@@ -162,7 +169,7 @@ public final class Ledger {
   static void claim(Sql sql, Envelope envelope, Instant now) throws SQLException {
     sql.update(
         """
-        UPDATE messages SET status = 'sending', attempts = attempts + 1, sent_at = ?, address = ?,
+        UPDATE messages SET status = 'sending', held = 0, attempts = attempts + 1, sent_at = ?, address = ?,
           content = ? WHERE id = ?""",
         now.getEpochSecond(),
         envelope.address(),

@@ -17,6 +17,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** The ledger as people read it. */
@@ -44,7 +45,8 @@ public record Outbox(Database database, Links links) {
       @JsonUnwrapped @Nullable Rendered content,
       @Nullable Instant sentAt,
       @Nullable Instant openedAt,
-      @Nullable Instant clickedAt) {}
+      @Nullable Instant clickedAt,
+      @Nullable Instant deliveredAt) {}
 
   /**
    * One in-app message.
@@ -72,21 +74,39 @@ public record Outbox(Database database, Links links) {
    * The newest first.
    *
    * @param status one status, or {@code all}; without it, every message that was rendered to go out
+   * @param recipient part of an address or a name, or a customer's id; empty for anybody
    */
-  public Page<Item> list(@Nullable String campaign, @Nullable String status, Paging paging) {
+  public Page<Item> list(
+      @Nullable String campaign, @Nullable String status, String recipient, Paging paging) {
     Clause byStatus =
         status == null
             ? Clause.of("WHERE m.sent_at IS NOT NULL")
             : status.equals("all")
                 ? Clause.of("WHERE TRUE")
                 : Clause.of("WHERE m.status = ?", Status.of(status).key());
-    Clause where =
+    Clause byCampaign =
         campaign == null ? byStatus : byStatus.then("AND m.campaign = ?", Pointer.idOf(campaign));
+    Clause where = recipient.isBlank() ? byCampaign : byCampaign.then(sentTo(recipient.strip()));
     return database.read(
         sql ->
             new Page<>(
                 items(sql, where, paging),
                 where.between("SELECT COUNT(*) FROM messages m ", "").number(sql)));
+  }
+
+  /** A message that was never rendered has no address, so its customer's are searched too. */
+  private static Clause sentTo(String recipient) {
+    String part = Clause.containing(recipient.toLowerCase(Locale.ROOT));
+    return Clause.of(
+        """
+        AND (m.address LIKE ? ESCAPE '!' OR m.customer IN (
+          SELECT id FROM customers WHERE external_id = ? OR email LIKE ? ESCAPE '!' OR phone LIKE ? ESCAPE '!'
+            OR LOWER(COALESCE(first_name, '') || ' ' || COALESCE(last_name, '')) LIKE LOWER(?) ESCAPE '!'))""",
+        part,
+        recipient,
+        part,
+        part,
+        Clause.containing(recipient));
   }
 
   Inbox inbox(long customer) {
@@ -137,6 +157,7 @@ public record Outbox(Database database, Links links) {
         content == null ? null : Json.read(content, Rendered.class),
         Ledger.instant(row, "sent_at"),
         Ledger.instant(row, "opened_at"),
-        Ledger.instant(row, "clicked_at"));
+        Ledger.instant(row, "clicked_at"),
+        Ledger.instant(row, "delivered_at"));
   }
 }

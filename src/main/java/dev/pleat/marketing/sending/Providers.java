@@ -19,12 +19,14 @@ import java.util.concurrent.CompletableFuture;
  * @param hasSender whether email has an address to come from
  * @param publicUrl where recipients reach this server, with no slash at its end
  * @param timeout how long a provider has to take a message
+ * @param rates a channel with none sends as fast as its provider answers
  */
 public record Providers(
     Map<Channel, Transport> transports,
     boolean hasSender,
     Optional<String> publicUrl,
-    Duration timeout) {
+    Duration timeout,
+    Map<Channel, Rate> rates) {
 
   public boolean isReal(Channel channel) {
     return transports.containsKey(channel);

@@ -10,7 +10,8 @@ import java.time.Instant;
 import java.util.List;
 
 /** A message that is due, with the template that was approved for it. */
-record Queued(String id, Slot slot, String campaignName, Template template, int attempts) {
+record Queued(
+    String id, Slot slot, String campaignName, Template template, int attempts, int refusals) {
   private static final String DUE =
       """
       FROM messages m
@@ -20,7 +21,7 @@ record Queued(String id, Slot slot, String campaignName, Template template, int 
 
   static List<Queued> due(Sql sql, String lane, Instant now, int limit) throws SQLException {
     return sql.list(
-        "SELECT m.id, m.campaign, m.customer, m.entry, m.step, m.attempts, t.campaign_name, t.template "
+        "SELECT m.id, m.campaign, m.customer, m.entry, m.step, m.attempts, m.refusals, t.campaign_name, t.template "
             + DUE
             + " AND m.lane = ? ORDER BY m.due_at LIMIT ?",
         row ->
@@ -29,7 +30,8 @@ record Queued(String id, Slot slot, String campaignName, Template template, int 
                 Slot.read(row),
                 row.getString("campaign_name"),
                 Json.read(row.getString("template"), Template.class),
-                row.getInt("attempts")),
+                row.getInt("attempts"),
+                row.getInt("refusals")),
         now.getEpochSecond(),
         lane,
         limit);

@@ -1,67 +1,74 @@
 package dev.pleat.marketing.sending;
 
-import dev.pleat.marketing.shop.Channel;
-import dev.pleat.text.Bundled;
+import dev.pleat.marketing.brand.Brands;
 import dev.pleat.tool.Refusal;
-import jakarta.ws.rs.Consumes;
 import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.HEAD;
 import jakarta.ws.rs.HeaderParam;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
-import jakarta.ws.rs.core.MediaType;
-import jakarta.ws.rs.core.MultivaluedMap;
 import jakarta.ws.rs.core.Response;
 import java.util.Base64;
-import java.util.Objects;
-import java.util.regex.Pattern;
+import java.util.Optional;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.jboss.logging.Logger;
 import org.jboss.resteasy.reactive.RestPath;
+import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
 
 /**
- * What recipients reach, with a signed token in place of a sign-in. Only POST changes consent, and
- * HEAD records nothing, because link scanners follow every address in an email.
+ * The pages and links that recipients reach, with a signed token in place of a sign-in. Only POST
+ * changes consent, and HEAD records nothing, because link scanners follow every address in an
+ * email. People read these answers, so a failure is a page too.
  */
 @Path("/r")
 public class RecipientRoutes {
+  private static final Logger LOG = Logger.getLogger(RecipientRoutes.class);
   private static final String CLEAR_GIF =
       "R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7";
-  private static final Pattern STOP =
-      Pattern.compile("(?i)\\W*(stop|stop ?all|unsubscribe|cancel|end|quit|revoke|opt.?out)\\W*");
 
   private final Responses responses;
-  private final Outbox outbox;
   private final Links links;
-  private final Providers providers;
+  private final Brands brands;
 
-  RecipientRoutes(Responses responses, Outbox outbox, Links links, Providers providers) {
+  RecipientRoutes(Responses responses, Links links, Brands brands) {
     this.responses = responses;
-    this.outbox = outbox;
     this.links = links;
-    this.providers = providers;
+    this.brands = brands;
   }
 
   @GET
   @Path("unsubscribe/{token}")
-  public Response offerToUnsubscribe(@RestPath String token) {
+  public Response offerToUnsubscribe(
+      @RestPath String token, @HeaderParam("User-Agent") @DefaultValue("") String agent) {
+    responses.visited(Links.Purpose.UNSUBSCRIBE, token, Visits.UNSUBSCRIBE_PAGE, agent);
+    return peekAtOffer(token);
+  }
+
+  @HEAD
+  @Path("unsubscribe/{token}")
+  public Response peekAtOffer(@RestPath String token) {
     links.verify(Links.Purpose.UNSUBSCRIBE, token);
-    return page(
-        "<h1>Unsubscribe?</h1><form method=\"post\"><button>Stop these messages</button></form>");
+    String shop = brands.current().name();
+    return html(200, RecipientPage.offer(shop));
   }
 
   @POST
   @Path("unsubscribe/{token}")
   public Response unsubscribe(@RestPath String token) {
-    return page(
+    String shop = brands.current().name();
+    return html(
+        200,
         responses.unsubscribe(token)
-            ? "<h1>You are unsubscribed</h1><p>You will get no more of these messages.</p>"
-            : "<h1>This was a test message</h1><p>Nobody was unsubscribed.</p>");
+            ? RecipientPage.unsubscribed(shop)
+            : RecipientPage.notice(shop, "This was a test message", "Nobody was unsubscribed."));
   }
 
   @GET
   @Path("open/{token}")
-  public Response open(@RestPath String token) {
-    responses.opened(token);
+  public Response open(
+      @RestPath String token, @HeaderParam("User-Agent") @DefaultValue("") String agent) {
+    responses.visited(Links.Purpose.OPEN, token, Visits.IMAGE, agent);
     return peekAtImage(token);
   }
 
@@ -73,54 +80,63 @@ public class RecipientRoutes {
   }
 
   @GET
-  @Path("click/{token}/{position}")
-  public Response click(@RestPath String token, @RestPath int position) {
-    Response redirect = peekAtLink(token, position);
-    responses.clicked(token);
-    return redirect;
+  @Path("click/{token}/{position:\\d\\d?\\d?\\d?}")
+  public Response click(
+      @RestPath String token,
+      @RestPath int position,
+      @HeaderParam("User-Agent") @DefaultValue("") String agent) {
+    Optional<String> destination = responses.destination(token, position);
+    if (destination.isPresent()) {
+      responses.visited(Links.Purpose.CLICK, token, position, agent);
+    }
+    return redirect(destination);
   }
 
   @HEAD
-  @Path("click/{token}/{position}")
+  @Path("click/{token}/{position:\\d\\d?\\d?\\d?}")
   public Response peekAtLink(@RestPath String token, @RestPath int position) {
-    return uncached(
-        Response.status(Response.Status.FOUND)
-            .header("Location", responses.destination(token, position)));
+    return redirect(responses.destination(token, position));
   }
 
+  /** A link that a mail program has cut short. */
   @GET
-  @Path("inbox/{token}")
-  public Response inbox(@RestPath String token) {
-    Outbox.Inbox inbox = outbox.inbox(Long.parseLong(links.verify(Links.Purpose.INBOX, token)));
+  @Path("{rest:.*}")
+  @Operation(hidden = true)
+  public Response broken() {
+    throw Refusal.notFound(Links.NOT_VALID);
+  }
+
+  @ServerExceptionMapper
+  public Response refused(Refusal refusal) {
+    return html(
+        404,
+        RecipientPage.notice(
+            brands.current().name(), "This link does not work", refusal.getMessage()));
+  }
+
+  @ServerExceptionMapper
+  public Response failed(RuntimeException failure) {
+    LOG.error("A recipient's request failed", failure);
+    return html(
+        500,
+        RecipientPage.notice("", "Something went wrong", "Please try again in a few minutes."));
+  }
+
+  /** A link whose destination is lost leads to the shop's website. */
+  private Response redirect(Optional<String> destination) {
+    String address = destination.orElseGet(() -> brands.current().website());
+    if (address.isEmpty()) {
+      throw Refusal.notFound("The page that it led to is no longer known.");
+    }
     return uncached(
-        Response.ok(inbox, MediaType.APPLICATION_JSON).header("Access-Control-Allow-Origin", "*"));
+        Response.status(Response.Status.FOUND).header("Location", Links.ascii(address)));
   }
 
-  /** Twilio's webhook for incoming messages. */
-  @POST
-  @Path("twilio")
-  @Consumes(MediaType.APPLICATION_FORM_URLENCODED)
-  public Response reply(
-      @HeaderParam("X-Twilio-Signature") @DefaultValue("") String signature,
-      MultivaluedMap<String, String> form) {
-    String url = providers.publicUrl().orElse("") + "/r/twilio";
-    if (!(providers.transports().get(Channel.SMS) instanceof Twilio twilio)
-        || !twilio.signed(url, form, signature)) {
-      throw new Refusal(Refusal.Kind.FORBIDDEN, "This request does not have Twilio's signature.");
-    }
-    if ("STOP".equals(form.getFirst("OptOutType"))
-        || STOP.matcher(Objects.toString(form.getFirst("Body"), "")).matches()) {
-      responses.suppress(Channel.SMS, Objects.toString(form.getFirst("From"), ""), "stop");
-    }
-    return Response.ok("<Response/>", MediaType.TEXT_XML).build();
+  private static Response html(int status, String page) {
+    return uncached(Response.status(status).entity(page).type("text/html; charset=utf-8"));
   }
 
-  private static Response page(String content) {
-    String html = Bundled.text("pages/recipient.html").replace("<!-- content -->", content);
-    return uncached(Response.ok(html, "text/html; charset=utf-8"));
-  }
-
-  private static Response uncached(Response.ResponseBuilder response) {
+  static Response uncached(Response.ResponseBuilder response) {
     return response
         .header("Cache-Control", "no-store")
         .header("Referrer-Policy", "no-referrer")

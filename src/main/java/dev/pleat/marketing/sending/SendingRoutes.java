@@ -5,6 +5,8 @@ import dev.pleat.marketing.shop.Channel;
 import dev.pleat.route.Paging;
 import dev.pleat.thread.Page;
 import dev.pleat.tool.Refusal;
+import jakarta.ws.rs.BeanParam;
+import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
@@ -21,13 +23,13 @@ public class SendingRoutes {
 
   private final Outbox outbox;
   private final TestSends tests;
-  private final Responses responses;
+  private final Suppressions suppressions;
   private final Profiles profiles;
 
-  SendingRoutes(Outbox outbox, TestSends tests, Responses responses, Profiles profiles) {
+  SendingRoutes(Outbox outbox, TestSends tests, Suppressions suppressions, Profiles profiles) {
     this.outbox = outbox;
     this.tests = tests;
-    this.responses = responses;
+    this.suppressions = suppressions;
     this.profiles = profiles;
   }
 
@@ -43,9 +45,10 @@ public class SendingRoutes {
   public Page<Outbox.Item> outbox(
       @RestQuery @Nullable String campaign,
       @RestQuery @Nullable String status,
+      @RestQuery @DefaultValue("") String q,
       @RestQuery int offset,
       @RestQuery @DefaultValue("200") int limit) {
-    return outbox.list(campaign, status, new Paging(offset, limit));
+    return outbox.list(campaign, status, q, new Paging(offset, limit));
   }
 
   @POST
@@ -72,6 +75,19 @@ public class SendingRoutes {
     if (request == null || request.channel() == null || request.address() == null) {
       throw Refusal.invalid("Give a JSON object with channel and address.");
     }
-    responses.suppress(Channel.of(request.channel()), request.address(), "reported");
+    suppressions.report(Channel.of(request.channel()), request.address());
+  }
+
+  @GET
+  @Path("suppressions")
+  public Page<Suppressions.Item> suppressed(
+      @RestQuery @DefaultValue("") String q, @BeanParam Paging paging) {
+    return suppressions.list(q, paging);
+  }
+
+  @DELETE
+  @Path("suppressions/{channel}/{address}")
+  public void lift(@RestPath String channel, @RestPath String address) {
+    suppressions.lift(Channel.of(channel), address);
   }
 }

@@ -31,6 +31,19 @@ public interface SendingSettings {
 
   Optional<String> pushSecret();
 
+  /** Such as {@code 14/s} or {@code 5000/h}. */
+  Optional<String> emailRate();
+
+  Optional<String> smsRate();
+
+  Optional<String> pushRate();
+
+  /** The password with which Amazon SES and Postmark post their reports. */
+  Optional<String> webhookSecret();
+
+  /** The public key that verifies SendGrid's reports. */
+  Optional<String> sendgridWebhookKey();
+
   /** How long a provider has to take a message. */
   @WithDefault("30s")
   Duration sendTimeout();

@@ -17,16 +17,11 @@ import io.vertx.ext.mail.mailencoder.EmailAddress;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Base64;
-import java.util.Set;
 import java.util.StringJoiner;
-import java.util.regex.Pattern;
+import java.util.function.Consumer;
 
 /** Email through an SMTP server. */
 public final class Smtp implements Transport {
-  /** The replies that blame the mailbox, as opposed to the sender, the content or a policy. */
-  private static final Pattern NO_SUCH_MAILBOX =
-      Pattern.compile(
-          "^5\\d\\d[ -]5\\.(1\\.(1|2|3|6|10)|2\\.1)\\b|^55[013][ -](?!5\\.\\d|.*(?i:relay|auth|spam|block|polic))");
 
   private static final int CODE_POINTS_PER_WORD = 9;
 
@@ -38,6 +33,7 @@ public final class Smtp implements Transport {
 
   private final MailClient client;
   private final EmailAddress from;
+  private final Duration loginTimeout;
 
   /**
    * Connects only once there is something to send.
@@ -51,6 +47,7 @@ public final class Smtp implements Transport {
     // Connecting gives up first, so that a dead host is told apart from a lost answer.
     config.setConnectTimeout((int) timeout.toMillis() / 3);
     config.setIdleTimeout((int) timeout.toSeconds() + 1);
+    this.loginTimeout = timeout.dividedBy(2);
     this.context = vertx.getOrCreateContext();
     this.client = MailClient.create(vertx, config);
   }
@@ -73,7 +70,7 @@ public final class Smtp implements Transport {
       config.setLogin(LoginOption.REQUIRED).setUsername(login[0]);
       config.setPassword(login.length > 1 ? login[1] : "");
       // A password crosses a network only under TLS.
-      if (!tls && !Set.of("localhost", "127.0.0.1", "[::1]").contains(url.getHost())) {
+      if (!tls && !Transports.isLoopback(url.toString())) {
         config.setStarttls(StartTLSOptions.REQUIRED);
       }
     }
@@ -82,43 +79,91 @@ public final class Smtp implements Transport {
 
   @Override
   public Uni<Handover> send(Envelope envelope) {
-    var mail =
-        new MailMessage()
-            .setFrom(from.getEmail())
-            .setTo(envelope.address())
-            .setText(envelope.content().text())
-            .setHtml(envelope.content().html())
-            .addHeader("From", sender())
-            .addHeader("Subject", headerText(requireNonNullElse(envelope.content().subject(), "")))
-            .addHeader("Message-ID", "<" + envelope.id() + "@" + domain() + ">");
+    var mail = new Mail();
+    mail.setFrom(from.getEmail())
+        .setTo(envelope.address())
+        .setText(envelope.content().text())
+        .setHtml(envelope.content().html())
+        .addHeader("From", sender())
+        .addHeader("Subject", headerText(requireNonNullElse(envelope.content().subject(), "")))
+        .addHeader("Message-ID", "<" + envelope.id() + "@" + domain() + ">")
+        .addHeader(Postmark.ID_HEADER, envelope.id());
     envelope.headers().forEach(mail::addHeader);
     return Uni.createFrom()
-        .completionStage(() -> client.sendMail(mail).toCompletionStage())
-        .runSubscriptionOn(start -> context.runOnContext(ignored -> start.run()))
-        .replaceWith(Handover.ACCEPTED)
-        .onFailure(SMTPException.class)
-        .recoverWithItem(Smtp::refusal)
-        .onFailure(Smtp::cameBeforeTheMessage)
-        .recoverWithItem(failure -> new Handover(Result.DEFERRED, failure.toString()));
+        .<Handover>emitter(
+            answer -> context.runOnContext(ignored -> start(mail, answer::complete)));
   }
 
-  /** The client tells the stage of a failure only in its words. */
-  private static boolean cameBeforeTheMessage(Throwable failure) {
-    return Pattern.compile("STARTTLS|(?i:login|auth)")
-        .matcher(String.valueOf(failure.getMessage()))
-        .find();
+  private void start(Mail mail, Consumer<Handover> answer) {
+    Vertx vertx = context.owner();
+    long timer =
+        vertx.setTimer(
+            loginTimeout.toMillis(),
+            late -> {
+              if (mail.withdraw()) {
+                answer.accept(
+                    new Handover(Result.DEFERRED, "The mail server did not answer in time."));
+              }
+            });
+    client
+        .sendMail(mail)
+        .onComplete(
+            sent -> {
+              vertx.cancelTimer(timer);
+              answer.accept(sent.succeeded() ? Handover.ACCEPTED : failure(mail, sent.cause()));
+            });
   }
 
-  /** A reply, whatever it says, proves that the server did not take the message. */
-  private static Handover refusal(SMTPException reply) {
-    String words = String.valueOf(reply.getMessage());
-    Result result = Result.DEFERRED;
-    if (words.startsWith("recipient") && NO_SUCH_MAILBOX.matcher(reply.getReplyMessage()).find()) {
-      result = Result.BOUNCED;
-    } else if (reply.isPermanent() && words.startsWith("sending data")) {
-      result = Result.REFUSED;
+  private static Handover failure(Mail mail, Throwable cause) {
+    boolean unsent = mail.withdraw();
+    if (cause instanceof SMTPException reply) {
+      return new Handover(meaning(reply, unsent), String.valueOf(reply.getMessage()));
     }
-    return new Handover(result, words);
+    return unsent
+        ? new Handover(Result.DEFERRED, "The mail server could not be reached: " + cause)
+        : Handover.after(cause);
+  }
+
+  /**
+   * A reply, whatever it says, proves that the server did not take the message. The client tells
+   * which command was refused only in its words.
+   */
+  private static Result meaning(SMTPException reply, boolean atLogin) {
+    if (!reply.isPermanent()) {
+      return Result.DEFERRED;
+    }
+    String command = String.valueOf(reply.getMessage());
+    var words = new MailReply(reply.getReplyMessage());
+    if (atLogin || command.startsWith("sender") || words.blamesTheSender()) {
+      return Result.SENDER_REFUSED;
+    }
+    return command.startsWith("recipient") && words.blamesTheMailbox()
+        ? Result.BOUNCED
+        : Result.REFUSED;
+  }
+
+  /**
+   * A message that knows whether it can have left. The client fails in the same way wherever a
+   * connection breaks, but it reads the text only after the greeting, TLS and the login.
+   */
+  private static final class Mail extends MailMessage {
+    private boolean begun;
+    private boolean withdrawn;
+
+    @Override
+    public synchronized String getText() {
+      if (withdrawn) {
+        throw new IllegalStateException("The message was withdrawn.");
+      }
+      begun = true;
+      return super.getText();
+    }
+
+    /** True if the client has not begun to send it. Then it never will. */
+    synchronized boolean withdraw() {
+      withdrawn = !begun;
+      return withdrawn;
+    }
   }
 
   private String domain() {

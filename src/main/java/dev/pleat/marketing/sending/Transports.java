@@ -10,6 +10,7 @@ import java.time.Clock;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Makes each channel's provider from the settings, or says which setting is wrong. */
@@ -27,7 +28,10 @@ public final class Transports {
               needed("PLEAT_TWILIO_ACCOUNT", settings.twilioAccount()),
               needed("PLEAT_TWILIO_TOKEN", settings.twilioToken()),
               needed("PLEAT_TWILIO_FROM", settings.twilioFrom()));
-      transports.put(Channel.SMS, new Twilio(http(settings), account));
+      // Twilio refuses a message whose callback it could never reach.
+      Optional<String> callbacks =
+          publicUrl(settings).filter(url -> !isLoopback(url) || isLoopback(settings.twilioUrl()));
+      transports.put(Channel.SMS, new Twilio(http(settings), account, callbacks));
     }
     if (settings.pushUrl().isPresent()) {
       transports.put(
@@ -41,6 +45,29 @@ public final class Transports {
     return transports;
   }
 
+  public static Map<Channel, Rate> rates(SendingSettings settings) {
+    Map<Channel, Rate> rates = new EnumMap<>(Channel.class);
+    settings
+        .emailRate()
+        .ifPresent(text -> rates.put(Channel.EMAIL, Rate.of("PLEAT_EMAIL_RATE", text)));
+    settings.smsRate().ifPresent(text -> rates.put(Channel.SMS, Rate.of("PLEAT_SMS_RATE", text)));
+    settings
+        .pushRate()
+        .ifPresent(text -> rates.put(Channel.PUSH, Rate.of("PLEAT_PUSH_RATE", text)));
+    return rates;
+  }
+
+  /** Where recipients reach this server, with no slash at its end. */
+  public static Optional<String> publicUrl(SendingSettings settings) {
+    return settings
+        .publicUrl()
+        .map(url -> web("PLEAT_PUBLIC_URL", url).toString().replaceFirst("/+$", ""));
+  }
+
+  public static boolean isLoopback(String url) {
+    return Set.of("localhost", "127.0.0.1", "[::1]").contains(URI.create(url).getHost());
+  }
+
   /** With no sender the server still starts, and preflight says what is missing. */
   private static Transport email(String url, SendingSettings settings, Vertx vertx) {
     String from = settings.mailFrom().orElse("nobody@sender.invalid");
@@ -51,7 +78,7 @@ public final class Transports {
     }
   }
 
-  public static URI web(String setting, String url) {
+  private static URI web(String setting, String url) {
     URI parsed = parse(setting, url);
     if (parsed.getHost() == null || !url.matches("https?://.*")) {
       throw new StartupProblem(setting + " must start with https:// or http://.");

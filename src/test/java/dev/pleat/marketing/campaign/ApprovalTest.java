@@ -27,6 +27,7 @@ import java.util.function.Function;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ApprovalTest {
@@ -92,7 +93,7 @@ class ApprovalTest {
         shop.launch("{'steps':[" + String.join(",", send, day, send, day, send) + "]}");
     assertThat(shop.pad.campaigns().view(shop.pad.campaigns().get(campaign)).needsApproval())
         .isFalse();
-    shop.pad.templates().update("tpl-1", null, "New", null);
+    shop.pad.templates().update("tpl-1", null, null, "New", null);
     assertThat(shop.pad.campaigns().view(shop.pad.campaigns().get(campaign)).needsApproval())
         .isTrue();
     shop.pass(Duration.ofDays(1));
@@ -110,7 +111,11 @@ class ApprovalTest {
     Transport unused = envelope -> Uni.createFrom().failure(new AssertionError());
     var bare =
         new Providers(
-            Map.of(Channel.EMAIL, unused), false, Optional.empty(), Duration.ofSeconds(1));
+            Map.of(Channel.EMAIL, unused),
+            false,
+            Optional.empty(),
+            Duration.ofSeconds(1),
+            Map.of());
     var real = new TestLaunchpad(shop.data.shop, bare);
     String campaign = real.draft(EMAIL_ONLY);
     Outcome preflight = real.call("preflight_campaign", "{'campaign':'cmp-1'}");
@@ -134,14 +139,20 @@ class ApprovalTest {
     shop.pad
         .templates()
         .update(
-            "tpl-1", null, null, "<a href='https://made.up/x'>SAVE20</a> {{ customer.country }}");
+            "tpl-1",
+            null,
+            null,
+            null,
+            "<a href='https://made.up/x'>SAVE20</a> {{ customer.country }}");
     shop.draft(EMAIL_ONLY);
     Outcome flagged = shop.call("preflight_campaign", "{'campaign':'cmp-1'}", "Give them SAVE20");
     assertThat(flagged.failed()).isFalse();
     assertThat(flagged.text())
         .contains("nor the brand: https://made.up/x", "nothing for customer.country to 3 people")
         .doesNotContain("SAVE20");
-    shop.pad.templates().update("tpl-1", null, "{% if customer.orders > 0 %}Hi{% endif %}", null);
+    shop.pad
+        .templates()
+        .update("tpl-1", null, null, "{% if customer.orders > 0 %}Hi{% endif %}", null);
     Outcome broken = shop.call("preflight_campaign", "{'campaign':'cmp-1'}");
     assertThat(broken.failed()).isTrue();
     assertThat(broken.text()).contains("cannot be rendered for 2 people");
@@ -194,5 +205,76 @@ class ApprovalTest {
     assertThatThrownBy(() -> brands.replace("{\"guidelines\":\"" + "Be kind. ".repeat(100) + "\"}"))
         .hasMessageContaining("under 250");
     assertThat(brands.current().name()).isEqualTo("Fern & Fig");
+  }
+
+  @Test
+  void aSecondCampaignForTheSamePeopleWarnsOfTheOverlapUntilTheFirstIsOld() {
+    shop.withPeople(40);
+    String first = shop.launch("{'holdout_percent':25," + EMAIL_ONLY.substring(1));
+    long held = shop.results(first).people().get("held_out");
+    String second = shop.draft(EMAIL_ONLY);
+    assertThat(shop.propose(second).details().path("warnings").toString())
+        .contains("(cmp-1): " + (40 - held) + " of its recipients", "Another " + held + " are in");
+    shop.pass(Duration.ofDays(15));
+    assertThat(shop.propose(second).details().path("warnings").toString())
+        .doesNotContain("overlaps");
+  }
+
+  @Test
+  void aCampaignThatIsOnlyScheduledOverlapsToo() {
+    shop.launch("{'start':{'type':'schedule','at':'2026-03-11T09:00'}," + EMAIL_ONLY.substring(1));
+    assertThat(shop.propose(shop.draft(EMAIL_ONLY)).details().path("warnings").toString())
+        .contains("(cmp-1): 3 of its recipients");
+  }
+
+  @Test
+  void aLaunchedCampaignShowsItsApprovedAudienceAndNotAnEdit() {
+    Campaigns campaigns = shop.pad.campaigns();
+    Campaign campaign = campaigns.get(shop.launch(EMAIL_ONLY));
+    Condition edit = Condition.where(Field.NET_SPEND, Operator.OVER, 0);
+    shop.data.segments.update("seg-1", null, edit);
+    assertThat(campaigns.view(campaign).audience()).isEqualTo(Condition.EVERYONE.describe());
+    assertThat(campaigns.view(campaign).editedAudience()).isEqualTo(edit.describe());
+  }
+
+  @Test
+  void realEmailIsNotLaunchedWithAnUnsubscribeLinkOverHttp() {
+    Transport unused = envelope -> Uni.createFrom().failure(new AssertionError());
+    var real =
+        new TestLaunchpad(
+            shop.data.shop,
+            new Providers(
+                Map.of(Channel.EMAIL, unused),
+                true,
+                Optional.of("http://pleat.example"),
+                Duration.ofSeconds(1),
+                Map.of()));
+    assertThatThrownBy(() -> real.propose(real.draft(EMAIL_ONLY)))
+        .hasMessageContaining("does not work over http");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+      "{% for product in customer.recommendations %}{{ product | money }}{% endfor %}" | product.price
+      {{ customer }}                                         | has several parts
+      "{{ customer.first_name | money }}"                    | is not an amount
+      "{{ customer.email | upcase | money }}"                | no customer could be sent this
+      {% if customer.orders > 99 %}Hi{% endif %}             | comes out empty""")
+  void aTemplateThatRendersForNobodyIsRefusedAndTheGoodOneStays(String body, String cause) {
+    assertThatThrownBy(() -> shop.pad.templates().update("tpl-1", null, null, null, body))
+        .hasMessageContaining(cause);
+    assertThat(shop.pad.templates().get("tpl-1").body()).isEqualTo("<p>First</p>");
+  }
+
+  @Test
+  void theSecondOfTwoEditsToOneVersionIsAConflict() {
+    shop.pad.templates().update("tpl-1", 1, null, null, "Ann's");
+    assertThatThrownBy(() -> shop.pad.templates().update("tpl-1", 1, null, null, "Bob's"))
+        .hasMessageContaining("somebody else");
+    assertThat(shop.pad.templates().get("tpl-1").body()).isEqualTo("Ann's");
   }
 }

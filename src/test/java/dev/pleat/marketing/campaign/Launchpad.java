@@ -8,15 +8,15 @@ import dev.pleat.marketing.content.Templates;
 import dev.pleat.marketing.journey.Launches;
 import dev.pleat.marketing.journey.Walker;
 import dev.pleat.marketing.sending.Dispatcher;
+import dev.pleat.marketing.sending.Ledger;
 import dev.pleat.marketing.sending.Links;
 import dev.pleat.marketing.sending.Outbox;
 import dev.pleat.marketing.sending.Providers;
 import dev.pleat.marketing.sending.Responses;
 import dev.pleat.marketing.sending.TestSends;
+import dev.pleat.marketing.sending.Visits;
 import dev.pleat.marketing.shop.Shop;
-import dev.pleat.sql.Migrations;
 import dev.pleat.tool.Toolbox;
-import java.util.List;
 import java.util.function.ToIntFunction;
 
 /** The beans behind campaigns, put together by hand for tests that run without Quarkus. */
@@ -42,9 +42,9 @@ public record Launchpad(
       Profiles profiles,
       Providers providers,
       ToIntFunction<String> tokens) {
-    Migrations.apply(shop.database(), "campaigns", List.of("1-campaigns.sql"));
+    Ledger.migrate(shop.database());
     var brands = new Brands(shop.database(), tokens);
-    var templates = new Templates(shop, brands);
+    var templates = new Templates(shop, brands, profiles);
     var proofs = new Proofs(templates, segments, profiles, brands);
     var links = new Links(shop.database(), providers.publicUrl());
     var tests = new TestSends(shop, templates, proofs, brands, providers, links);
@@ -61,7 +61,7 @@ public record Launchpad(
         proofs,
         links,
         new Outbox(shop.database(), links),
-        new Responses(shop, links),
+        new Responses(shop, links, new Visits(shop)),
         tests,
         dispatcher,
         launches,

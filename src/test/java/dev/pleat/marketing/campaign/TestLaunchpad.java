@@ -42,7 +42,7 @@ public final class TestLaunchpad {
   public TestLaunchpad(Database database, TestClock clock, Map<Channel, Transport> transports) {
     this(
         Shop.open(database, clock, Shop.Settings.DEFAULT),
-        new Providers(transports, true, Optional.of(PUBLIC_URL), Duration.ofMinutes(1)));
+        new Providers(transports, true, Optional.of(PUBLIC_URL), Duration.ofMinutes(1), Map.of()));
     pad.brands().replace("{\"name\":\"Fern & Fig\",\"postalAddress\":\"1 Mill Lane, Leeds\"}");
   }
 
@@ -118,6 +118,7 @@ public final class TestLaunchpad {
     boolean busy = true;
     while (busy) {
       pad.dispatcher().closeAbandoned();
+      pad.responses().visits().count();
       busy = pad.walker().advance() || pad.dispatcher().sendLocally();
       for (Channel channel : providers.transports().keySet()) {
         busy |= pad.dispatcher().sendThrough(channel);
@@ -132,7 +133,7 @@ public final class TestLaunchpad {
 
   /** The ledger's rows with a status, or {@code all} of them. */
   public List<Outbox.Item> messages(String status) {
-    return pad.outbox().list(null, status, new Paging(0, 1_000)).items();
+    return pad.outbox().list(null, status, "", new Paging(0, 1_000)).items();
   }
 
   /** The customers who got a template, once for each time. */

@@ -216,4 +216,29 @@ class WalkerTest {
         .isEqualTo(Map.of("frequency cap", 3L));
     assertThat(shop.got("tpl-3")).hasSize(3);
   }
+
+  @Test
+  void anOrderWithNoTimeOnTheLaunchDayIsAPurchaseButAnEarlierTimeIsNot() {
+    String campaign =
+        launch(
+            "", FIRST, "{'type':'wait','until':'purchase','timeout':'1d','no':[" + SECOND + "]}");
+    shop.pass(ofDays(3));
+    shop.buy("a", "2", "2026-03-10", "5", "2026-03-12");
+    shop.buy("b", "3", "2026-03-10 09:00", "7", "2026-03-12");
+    shop.pass(ofMinutes(1));
+    assertThat(shop.got("tpl-2")).containsExactly("1", "3");
+    assertThat(shop.results(campaign).revenue().treated().spend()).isEqualTo(5);
+    assertThat(shop.results(campaign).revenue().note()).contains("no time", "are counted");
+  }
+
+  @Test
+  void theOrderWithNoTimeThatStartsAJourneyDoesNotEndIt() {
+    String campaign =
+        launch("'start':{'type':'event','event':'purchase'},'exit_on_purchase':true,", FIRST);
+    shop.pass(ofDays(1));
+    shop.buy("a", "2", "2026-03-11", "5", "2026-03-11");
+    shop.pass(ofMinutes(1));
+    assertThat(shop.got("tpl-1")).containsExactly("2");
+    assertThat(shop.results(campaign).revenue().note()).contains("no time", "are left out");
+  }
 }

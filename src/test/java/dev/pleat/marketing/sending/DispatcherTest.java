@@ -2,16 +2,22 @@ package dev.pleat.marketing.sending;
 
 import static dev.pleat.marketing.campaign.TestLaunchpad.EMAIL_ONLY;
 import static java.time.Duration.ofMinutes;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.pleat.marketing.audience.Condition;
 import dev.pleat.marketing.campaign.TestLaunchpad;
 import dev.pleat.marketing.imports.Kind;
 import dev.pleat.marketing.shop.Channel;
+import dev.pleat.marketing.shop.TestShop;
+import dev.pleat.route.Paging;
 import dev.pleat.sql.Database;
 import dev.pleat.sql.Dialect;
 import dev.pleat.testing.Databases;
 import dev.pleat.testing.PleatServer;
 import dev.pleat.testing.TestClock;
+import dev.pleat.tool.Proposal;
 import io.vertx.core.Vertx;
 import jakarta.mail.Multipart;
 import jakarta.mail.internet.MimeMessage;
@@ -23,6 +29,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -31,6 +39,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 @ParameterizedClass
@@ -149,6 +159,212 @@ class DispatcherTest {
     assertThat(reachable("3", Channel.EMAIL)).isTrue();
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "RCPT, 550 Sender verify failed",
+    "RCPT, 550 5.1.1 User unknown in local recipient table",
+    "DATA, 550 The from address does not match a verified Sender Identity",
+    "DATA, 554 Transaction failed"
+  })
+  void aProviderThatRefusesEverybodyPausesTheCampaignAndNobodyIsBlamed(
+      String command, String reply) {
+    smtp.onRecipient = to -> command.equals("RCPT") ? reply : "250 OK";
+    smtp.onMessage = to -> reply;
+    String campaign = shop.launch(EMAIL_ONLY);
+    shop.settle();
+    shop.pass(Duration.ofDays(2));
+    shop.pad.launches().resume(campaign);
+    shop.pass(ofMinutes(5));
+    assertThat(shop.results(campaign).state()).isEqualTo("paused");
+    assertThat(shop.results(campaign).pauseReason()).contains(reply);
+    assertThat(statuses(campaign)).isEqualTo(Map.of("queued", 20L));
+    assertThat(shop.data.number("SELECT COUNT(*) FROM suppressions")).isZero();
+
+    int refused = smtp.taken().size();
+
+    smtp.onRecipient = to -> "250 OK";
+    smtp.onMessage = to -> "250 OK";
+    shop.pad.launches().resume(campaign);
+    shop.settle();
+    assertThat(smtp.recipients().stream().skip(refused)).hasSize(20).doesNotHaveDuplicates();
+    assertThat(shop.results(campaign).state()).isEqualTo("finished");
+    assertThat(shop.results(campaign).pauseReason()).isNull();
+  }
+
+  @Test
+  void messagesThatCanNeverGoDoNotPauseACampaignForEver() {
+    var seen = new AtomicInteger();
+    smtp.onRecipient = to -> seen.incrementAndGet() <= 12 ? "250 OK" : "550 5.7.1 blocked";
+    String campaign = shop.launch(EMAIL_ONLY);
+    shop.settle();
+    assertThat(statuses(campaign)).isEqualTo(Map.of("sent", 12L, "queued", 8L));
+    for (int i = 0; i < 2; i++) {
+      assertThat(shop.results(campaign).state()).isEqualTo("paused");
+      shop.pad.launches().resume(campaign);
+      shop.pass(ofMinutes(1));
+    }
+    assertThat(statuses(campaign)).isEqualTo(Map.of("sent", 12L, "failed", 8L));
+  }
+
+  @Test
+  void aProviderThatRefusesMostButTakesSomePausesTheCampaignToo() {
+    shop.data.load(
+        Kind.CUSTOMERS,
+        "Email,Accepts Email Marketing\n"
+            + IntStream.range(0, 40).mapToObj(n -> n + "@more.example,yes\n").collect(joining()));
+    var seen = new AtomicInteger();
+    smtp.onRecipient = to -> seen.incrementAndGet() % 4 == 0 ? "250 OK" : "550 5.7.1 blocked";
+    String campaign = shop.launch(EMAIL_ONLY);
+    shop.settle();
+    assertThat(shop.results(campaign).pauseReason()).contains("5.7.1 blocked");
+    assertThat(statuses(campaign)).isEqualTo(Map.of("sent", 6L, "failed", 12L, "queued", 42L));
+    assertThat(shop.messages(null)).hasSize(18);
+  }
+
+  @Test
+  void aServerThatHangsUpBeforeItsGreetingIsTriedAgain() {
+    smtp.greeting = () -> SmtpServer.HANG_UP;
+    String campaign = shop.launch(EMAIL_ONLY);
+    shop.settle();
+    assertThat(statuses(campaign)).isEqualTo(Map.of("queued", 20L));
+    smtp.greeting = () -> "220 ready";
+    shop.pass(ofMinutes(2));
+    assertThat(smtp.recipients()).hasSize(20).doesNotHaveDuplicates();
+  }
+
+  @Test
+  void aServerThatConfirmsNothingCostsOneBatchWhichIsNotSentAgain() {
+    smtp.onMessage = to -> SmtpServer.HANG_UP;
+    String campaign = shop.launch(EMAIL_ONLY);
+    shop.settle();
+    shop.pass(Duration.ofHours(1));
+    assertThat(statuses(campaign)).isEqualTo(Map.of("unknown", 8L, "queued", 12L));
+    shop.pad.templates().update("tpl-1", null, null, "Edited", null);
+    assertThat(shop.propose(campaign).details().path("warnings").toString())
+        .contains("not confirming");
+    smtp.onMessage = to -> "250 OK";
+    shop.pad.launches().resume(campaign);
+    shop.settle();
+    assertThat(smtp.recipients()).hasSize(20).doesNotHaveDuplicates();
+  }
+
+  @Test
+  void aRateHoldsOverAllReplicasAndRepliesGoWhereTheBrandSays() throws Exception {
+    var limited =
+        new Providers(
+            shop.providers.transports(),
+            true,
+            shop.providers.publicUrl(),
+            ofMinutes(1),
+            Map.of(Channel.EMAIL, Rate.of("PLEAT_EMAIL_RATE", "9/m")));
+    shop.pad.brands().replace("{\"postalAddress\":\"Leeds\",\"replyTo\":\"help@fern.example\"}");
+    shop.launch(EMAIL_ONLY);
+    for (int expected : List.of(9, 9, 18, 18, 20)) {
+      new TestLaunchpad(shop.data.shop, limited).settle();
+      assertThat(smtp.taken()).hasSize(expected);
+      clock.advance(Duration.ofSeconds(30));
+    }
+    assertThat(smtp.taken().get(0).parsed().getHeader("Reply-To"))
+        .containsExactly("help@fern.example");
+  }
+
+  @Test
+  void anApprovedNarrowerAudienceTakesBackWhatIsQueued() {
+    shop.data.load(Kind.CUSTOMERS, "Customer ID,Country\n1,France\n2,France\n");
+    String campaign = shop.launch(EMAIL_ONLY);
+    shop.data.segments.update(
+        "seg-1",
+        null,
+        Condition.parse(TestShop.json("{'none':[{'field':'country','op':'=','value':'France'}]}")));
+    Proposal card = shop.propose(campaign);
+    assertThat(card.details().path("warnings").toString()).contains("2 people on their way");
+    shop.approve(campaign, card);
+    shop.settle();
+    assertThat(smtp.recipients()).hasSize(18).doesNotContain("c1@example.com", "c2@example.com");
+    assertThat(shop.results(campaign).people()).isEqualTo(Map.of("completed", 18L, "left_out", 2L));
+    assertThat(shop.pad.outbox().list(campaign, "skipped", "NAME2", new Paging(0, 9)).items())
+        .extracting(Outbox.Item::customer)
+        .containsExactly("2");
+  }
+
+  @Test
+  void aGatewayThatFetchesLinksIsCountedApartAndTakesNoBranch() {
+    shop.pad
+        .templates()
+        .update("tpl-1", null, null, null, "<a href='https://fern.example'>New</a>");
+    shop.template(Channel.SMS, null, "Thanks");
+    String campaign =
+        shop.launch(
+            "{'steps':[{'type':'message','templates':['tpl-1']},{'type':'wait','until':'click','timeout':'1d','yes':[{'type':'message','templates':['tpl-2']}]}]}");
+    shop.settle();
+    List<Outbox.Item> mail = shop.messages("sent");
+    visit(mail.get(0), Links.Purpose.CLICK, 0, "Mozilla/5.0");
+    shop.pass(ofMinutes(5));
+    visit(mail.get(1), Links.Purpose.CLICK, 0, "Mozilla/5.0");
+    shop.pass(Duration.ofSeconds(1));
+    visit(mail.get(1), Links.Purpose.UNSUBSCRIBE, Visits.UNSUBSCRIBE_PAGE, "Mozilla/5.0");
+    visit(mail.get(2), Links.Purpose.CLICK, 0, "Barracuda Sentinel (EE)");
+    shop.pass(ofMinutes(5));
+    assertThat(shop.results(campaign).messages().get(0))
+        .extracting(step -> List.of(step.scanned(), step.opened(), step.clicked()))
+        .isEqualTo(List.of(3L, 0L, 0L));
+    assertThat(shop.results(campaign).waiting()).isEqualTo(Map.of("2", 20L));
+
+    visit(mail.get(0), Links.Purpose.OPEN, Visits.IMAGE, "Mozilla/5.0");
+    visit(mail.get(0), Links.Purpose.CLICK, 0, "Mozilla/5.0");
+    shop.pass(Duration.ofSeconds(5));
+    assertThat(shop.got("tpl-2")).containsExactly(mail.get(0).customer());
+  }
+
+  private void visit(Outbox.Item mail, Links.Purpose purpose, int link, String agent) {
+    String token = shop.pad.links().url(purpose, mail.id()).replaceAll(".*/", "");
+    shop.pad.responses().visited(purpose, token, link, agent);
+  }
+
+  @Test
+  void reportsThatCarriersAreFilteringItsTextsPauseACampaign() {
+    shop.template(Channel.SMS, null, "Hi");
+    String campaign = shop.launch(SECOND_ONLY);
+    shop.pad.dispatcher().sendThrough(Channel.SMS);
+    shop.pad.dispatcher().sendThrough(Channel.SMS);
+    for (HookServer.Post post : hook.posts()) {
+      var form =
+          Map.of(
+              "MessageStatus",
+              List.of("undelivered"),
+              "ErrorCode",
+              List.of("30007"),
+              "To",
+              List.of(post.field("To")));
+      String id =
+          post.field("StatusCallback").replace("https://pleat.example/r/twilio?message=", "");
+      new Reports(shop.data.shop).record(Twilio.reports(form, id));
+    }
+    shop.settle();
+    assertThat(statuses(campaign)).isEqualTo(Map.of("failed", 16L, "queued", 4L));
+    assertThat(shop.results(campaign).pauseReason()).contains("30007");
+    assertThat(shop.data.number("SELECT COUNT(*) FROM suppressions")).isZero();
+  }
+
+  @Test
+  void aBounceCanBeLiftedButNotOnceItsOwnerHasOptedOut() {
+    var suppressions = new Suppressions(shop.data.shop);
+    new Reports(shop.data.shop)
+        .record(
+            List.of(
+                Report.ofEmail(Report.Kind.BOUNCED, "c1@example.com", "", ""),
+                Report.ofEmail(Report.Kind.BOUNCED, "c2@example.com", "", ""),
+                Report.ofEmail(Report.Kind.COMPLAINED, "c2@example.com", "", ""),
+                Report.ofEmail(Report.Kind.BOUNCED, "c2@example.com", "", "")));
+    suppressions.lift(Channel.EMAIL, "C1@example.com");
+    assertThatThrownBy(() -> suppressions.lift(Channel.EMAIL, "c2@example.com"))
+        .hasMessageContaining("opted out");
+    assertThat(reachable("1", Channel.EMAIL)).isTrue();
+    assertThat(suppressions.list("EXAMPLE", new Paging(0, 9)).items())
+        .extracting(item -> item.address() + " " + item.reason())
+        .containsExactly("c2@example.com complained");
+  }
+
   @Test
   void pausingStopsASendAndCancellingGivesTheRestAnOutcome() {
     String campaign = shop.launch(EMAIL_ONLY);
@@ -165,7 +381,7 @@ class DispatcherTest {
     shop.data.load(
         Kind.CUSTOMERS, "Customer ID,Email,Accepts Email Marketing\n21,c1@example.com,yes\n");
     shop.launch(EMAIL_ONLY);
-    shop.pad.responses().suppress(Channel.EMAIL, "C5@example.com", "reported");
+    new Suppressions(shop.data.shop).report(Channel.EMAIL, "C5@example.com");
     shop.settle();
     assertThat(smtp.recipients())
         .hasSize(19)
@@ -179,7 +395,7 @@ class DispatcherTest {
     String name = "<b>Gus</b> O'Né 😀\r\nBcc: spy@example.com =?UTF-8?Q?x?=";
     database.change(
         sql -> sql.update("UPDATE customers SET first_name = ? WHERE external_id = '7'", name));
-    shop.pad.templates().update("tpl-1", null, null, "<p>{{ customer.first_name }}</p>");
+    shop.pad.templates().update("tpl-1", null, null, null, "<p>{{ customer.first_name }}</p>");
     shop.launch(EMAIL_ONLY);
     shop.settle();
     MimeMessage mail =
@@ -209,12 +425,15 @@ class DispatcherTest {
     shop =
         new TestLaunchpad(
             shop.data.shop,
-            new Providers(shop.providers.transports(), true, Optional.empty(), ofMinutes(1)));
+            new Providers(
+                shop.providers.transports(), true, Optional.empty(), ofMinutes(1), Map.of()));
     shop.pad
         .brands()
         .replace(
             "{\"postalAddress\":\"Leeds\",\"unsubscribeUrl\":\"https://fern.example/bye?e={email}\"}");
-    shop.pad.templates().update("tpl-1", null, null, "<a href='https://fern.example/new'>New</a>");
+    shop.pad
+        .templates()
+        .update("tpl-1", null, null, null, "<a href='https://fern.example/new'>New</a>");
     shop.pad.tests().send("tpl-1", "me@example.com", null);
     assertThat(smtp.taken().get(0).parsed().getHeader("List-Unsubscribe"))
         .containsExactly("<https://fern.example/bye?e=me%40example.com>");
@@ -225,17 +444,18 @@ class DispatcherTest {
 
   @Test
   void aClickMovesAWaitingPersonOnAndReachesTheShopsHistory() {
-    shop.pad.templates().update("tpl-1", null, null, "<a href='https://fern.example'>New</a>");
+    shop.pad
+        .templates()
+        .update("tpl-1", null, null, null, "<a href='https://fern.example'>New</a>");
     shop.template(Channel.SMS, null, "Thanks");
     String campaign =
         shop.launch(
             "{'steps':[{'type':'message','templates':['tpl-1']},{'type':'wait','until':'click','timeout':'1d','yes':[{'type':'message','templates':['tpl-2']}]}]}");
     shop.settle();
     Outbox.Item mail = shop.messages("sent").get(0);
-    shop.pad
-        .responses()
-        .clicked(mail.content().html().replaceAll("(?s).*/r/click/([^/]+)/0.*", "$1"));
-    shop.settle();
+    shop.pass(ofMinutes(1));
+    visit(mail, Links.Purpose.CLICK, 0, "Mozilla/5.0");
+    shop.pass(ofMinutes(1));
     assertThat(shop.got("tpl-2")).containsExactly(mail.customer());
     assertThat(shop.results(campaign).messages().get(0).opened()).isEqualTo(1);
     assertThat(shop.data.who("{'field':'messages_clicked','op':'>','value':0}"))

@@ -12,6 +12,7 @@ import java.net.URLDecoder;
 import java.net.http.HttpClient;
 import java.time.Clock;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -65,7 +66,10 @@ public final class HookServer implements AutoCloseable {
   }
 
   public Transport asTwilio() {
-    return new Twilio(client(), new Twilio.Account(url(), SID, TOKEN, "+15005550006"));
+    return new Twilio(
+        client(),
+        new Twilio.Account(url(), SID, TOKEN, "+15005550006"),
+        Optional.of("https://pleat.example"));
   }
 
   public Transport asPush(Clock clock) {

@@ -16,6 +16,9 @@ import java.net.URLEncoder;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
+import java.security.KeyPair;
+import java.security.KeyPairGenerator;
+import java.security.Signature;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.HashMap;
@@ -37,11 +40,13 @@ class SendingIT {
   private static final String WEBSITE =
       "https://fern.example/café/été?a=1&copy=2&keep=%2F+%20|{x}&long=" + "a".repeat(900) + "#top";
 
+  private static KeyPair sendGrid;
   private static SmtpServer smtp;
   private static PleatServer server;
 
   @BeforeAll
-  static void launchKillAndRestart(@TempDir Path data) throws IOException {
+  static void launchKillAndRestart(@TempDir Path data) throws Exception {
+    sendGrid = KeyPairGenerator.getInstance("EC").generateKeyPair();
     smtp = new SmtpServer();
     var killed = new CompletableFuture<String>();
     smtp.onMessage = to -> smtp.taken().size() > 16 ? killed.join() : "250 OK";
@@ -54,6 +59,10 @@ class SendingIT {
     settings.put("PLEAT_TWILIO_URL", "http://127.0.0.1:" + PleatServer.freePort());
     settings.put("PLEAT_TWILIO_ACCOUNT", HookServer.SID);
     settings.put("PLEAT_TWILIO_TOKEN", HookServer.TOKEN);
+    settings.put("PLEAT_WEBHOOK_SECRET", "hush");
+    settings.put(
+        "PLEAT_SENDGRID_WEBHOOK_KEY",
+        Base64.getEncoder().encodeToString(sendGrid.getPublic().getEncoded()));
     settings.put("PLEAT_TWILIO_FROM", "+15005550006");
     server = PleatServer.start(data, settings);
     fillTheShop();
@@ -90,7 +99,11 @@ class SendingIT {
     assertThat(server.post("/v1/imports/customers", "text/csv", people.toString()).statusCode())
         .isEqualTo(200);
     String brand =
-        Json.object().put("postalAddress", "1 Mill Lane").put("website", WEBSITE).toString();
+        Json.object()
+            .put("name", "Fern & <Fig>")
+            .put("postalAddress", "1 Mill Lane")
+            .put("website", WEBSITE)
+            .toString();
     assertThat(server.send("PUT", "/v1/brand", brand).body())
         .contains("\"postalAddress\":\"1 Mill Lane\"");
   }
@@ -105,7 +118,7 @@ class SendingIT {
   void nobodyGotTwoMessagesAndEverybodyHasAnOutcome() {
     JsonNode outbox = server.json("/v1/outbox?status=all");
     assertThat(outbox.path("total").asInt()).isEqualTo(PEOPLE);
-    assertThat(outbox.findValuesAsText("status")).containsOnly("sent", "unknown");
+    assertThat(outbox.findValuesAsText("status")).isSubsetOf("sent", "unknown", "bounced");
     assertThat(server.json("/v1/outbox?status=unknown").path("total").asInt()).isBetween(1, 8);
     assertThat(smtp.recipients())
         .doesNotHaveDuplicates()
@@ -135,7 +148,8 @@ class SendingIT {
     SmtpServer.Mail mail = smtp.taken().get(0);
     String link = path(mail.parsed().getHeader("List-Unsubscribe")[0]);
     assertThat(head(link).statusCode()).isEqualTo(200);
-    assertThat(server.get(link).body()).contains("<form method=\"post\">");
+    assertThat(server.get(link).body())
+        .contains("<form method=\"post\">", "Fern &amp; &lt;Fig&gt;");
     assertThat(server.post(link + "x", "text/plain", "").statusCode()).isEqualTo(404);
     String pixelToken = html(mail).select("img").attr("src").replace("/open/", "/unsubscribe/");
     assertThat(server.post(path(pixelToken), "text/plain", "").statusCode()).isEqualTo(404);
@@ -159,31 +173,126 @@ class SendingIT {
     assertThat(server.get(link).headers().firstValue("Location"))
         .contains(WEBSITE.replace("é", URLEncoder.encode("é", UTF_8)));
     assertThat(server.get(pixel).headers().firstValue("Content-Type")).contains("image/gif");
-    JsonNode step = server.json("/v1/campaigns/cmp-1/results").at("/messages/0");
-    assertThat(List.of(step.path("opened").asInt(), step.path("clicked").asInt()))
-        .containsExactly(2, 1);
+    await()
+        .atMost(PATIENCE)
+        .untilAsserted(
+            () -> {
+              JsonNode step = server.json("/v1/campaigns/cmp-1/results").at("/messages/0");
+              assertThat(List.of(step.path("opened").asInt(), step.path("clicked").asInt()))
+                  .containsExactly(2, 1);
+            });
   }
 
   @Test
-  void aStopFromTwilioSuppressesOnlyWithItsSignature() {
-    String signed = server.url() + "/r/twilioBodyStop.From+447700900003";
-    String signature =
-        Base64.getEncoder().encodeToString(Hmac.sign("HmacSHA1", HookServer.TOKEN, signed));
-    Function<String, Integer> reply =
-        given ->
-            server
-                .send(
-                    server
-                        .request("/r/twilio")
-                        .header("Content-Type", "application/x-www-form-urlencoded")
-                        .header("X-Twilio-Signature", given)
-                        .POST(
-                            HttpRequest.BodyPublishers.ofString("From=%2B447700900003&Body=Stop.")))
-                .statusCode();
-    assertThat(reply.apply("wrong")).isEqualTo(403);
+  void aBrokenLinkShowsAPageThatNamesTheShop() {
+    for (String link :
+        List.of(
+            "/r/unsubscribe/x.y",
+            "/r/unsubscribe/",
+            "/r/click/x.y",
+            "/r/click/x.y/0",
+            "/r/click/x.y/0)",
+            "/r/open/x",
+            "/r/unsub")) {
+      HttpResponse<String> page = server.get(link);
+      assertThat(page.statusCode()).as(link).isEqualTo(404);
+      assertThat(page.body()).as(link).contains("<h1>This link does not work", "Fern &amp;");
+    }
+  }
+
+  @Test
+  void twilioIsBelievedOnlyWithItsSignatureAndStartUndoesStop() {
+    assertThat(twilio("", "wrong", "Body=Stop.", "From=+447700900003")).isEqualTo(403);
     assertThat(reachable("c3@example.com", "sms")).isEqualTo(1);
-    assertThat(reply.apply(signature)).isEqualTo(200);
+    assertThat(twilio("", HookServer.TOKEN, "Body=Stop.", "From=+447700900003")).isEqualTo(200);
     assertThat(reachable("c3@example.com", "sms")).isZero();
+    twilio("", HookServer.TOKEN, "Body=Start", "From=+447700900003");
+    assertThat(reachable("c3@example.com", "sms")).isEqualTo(1);
+    twilio(
+        "?message=m1",
+        HookServer.TOKEN,
+        "ErrorCode=30006",
+        "MessageStatus=undelivered",
+        "To=+447700900003");
+    assertThat(reachable("c3@example.com", "sms")).isZero();
+  }
+
+  private static int twilio(String query, String token, String... sortedFields) {
+    String signed =
+        server.url() + "/r/twilio" + query + String.join("", sortedFields).replace("=", "");
+    return hook(
+            "/r/twilio" + query,
+            String.join("&", sortedFields).replace("+", "%2B"),
+            "Content-Type",
+            "application/x-www-form-urlencoded",
+            "X-Twilio-Signature",
+            Base64.getEncoder().encodeToString(Hmac.sign("HmacSHA1", token, signed)))
+        .statusCode();
+  }
+
+  @Test
+  void aBounceFromPostmarkNeedsThePasswordMarksItsMessageAndCanBeLifted() throws Exception {
+    SmtpServer.Mail mail = smtp.taken().get(5);
+    String bounce =
+        "{\"RecordType\":\"Bounce\",\"Type\":\"HardBounce\",\"Email\":\"%s\",\"Metadata\":{\"pleat-id\":\"%s\"}}"
+            .formatted(mail.to(), mail.parsed().getHeader(Postmark.ID_HEADER)[0]);
+    assertThat(hook("/r/postmark", bounce, "Authorization", login("wrong")).statusCode())
+        .isEqualTo(401);
+    assertThat(reachable(mail.to(), "email")).isEqualTo(1);
+    hook("/r/postmark", bounce, "Authorization", login("hush"), "Content-Type", "application/json");
+    assertThat(server.json("/v1/outbox?q=" + mail.to()).findValuesAsText("status"))
+        .containsExactly("bounced");
+    assertThat(server.json("/v1/suppressions?q=" + mail.to()).at("/items/0/reason").asText())
+        .isEqualTo("bounced");
+    assertThat(server.send("DELETE", "/v1/suppressions/email/" + mail.to(), "").statusCode())
+        .isEqualTo(204);
+    assertThat(reachable(mail.to(), "email")).isEqualTo(1);
+  }
+
+  @Test
+  void complaintsFromSesAndSendGridSuppressOnceTheyAreAuthenticated() throws Exception {
+    String ses =
+        "{\"complaint\":{\"complainedRecipients\":[{\"emailAddress\":\"ses@hook.example\"}]}}";
+    assertThat(
+            hook("/r/ses", ses, "Content-Type", "text/plain")
+                .headers()
+                .firstValue("WWW-Authenticate"))
+        .isPresent();
+    String events = "[{\"event\":\"spamreport\",\"email\":\"grid@hook.example\"}]\r\n";
+    Signature signer = Signature.getInstance("SHA256withECDSA");
+    signer.initSign(sendGrid.getPrivate());
+    signer.update(("7" + events).getBytes(UTF_8));
+    String signature = Base64.getEncoder().encodeToString(signer.sign());
+    Function<String, Integer> post =
+        time ->
+            hook(
+                    "/r/sendgrid",
+                    events,
+                    "Content-Type",
+                    "application/json",
+                    "X-Twilio-Email-Event-Webhook-Timestamp",
+                    time,
+                    "X-Twilio-Email-Event-Webhook-Signature",
+                    signature)
+                .statusCode();
+    assertThat(post.apply("8")).isEqualTo(403);
+    assertThat(server.json("/v1/suppressions?q=hook").path("items")).isEmpty();
+
+    assertThat(post.apply("7")).isEqualTo(200);
+    hook(
+        "/r/ses", ses, "Content-Type", "text/plain; charset=UTF-8", "Authorization", login("hush"));
+    assertThat(server.json("/v1/suppressions?q=hook").findValuesAsText("reason"))
+        .containsExactly("complained", "complained");
+    assertThat(hook("/r/ses", "", "Authorization", login("hush")).statusCode()).isEqualTo(400);
+  }
+
+  private static String login(String password) {
+    return "Basic " + Base64.getEncoder().encodeToString(("pleat:" + password).getBytes(UTF_8));
+  }
+
+  private static HttpResponse<String> hook(String path, String body, String... headers) {
+    return server.send(
+        server.request(path).headers(headers).POST(HttpRequest.BodyPublishers.ofString(body)));
   }
 
   @Test

@@ -6,6 +6,7 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 class TwilioTest {
@@ -21,8 +22,11 @@ class TwilioTest {
             "From", List.of("+14158675309"),
             "To", List.of("+18005551212"));
     String url = "https://mycompany.com/myapp.php?foo=1&bar=2";
-    var twilio = new Twilio(HttpClient.newHttpClient(), account);
+    var twilio = new Twilio(HttpClient.newHttpClient(), account, Optional.empty());
     assertThat(twilio.signed(url, form, "RSOYDt4T1cUTdK1PDd93/VVr8B8=")).isTrue();
+    assertThat(
+            twilio.signed(url.replace(".com", ".com:8443"), form, "RSOYDt4T1cUTdK1PDd93/VVr8B8="))
+        .isTrue();
     assertThat(twilio.signed(url + "0", form, "RSOYDt4T1cUTdK1PDd93/VVr8B8=")).isFalse();
   }
 }
