@@ -48,6 +48,7 @@ declare namespace Api {
     launchedAt?: string;
     segment: Pointer;
     audience: string;
+    editedAudience?: string;
     templates: Pointer[];
     channels: string[];
     schedule: string;
@@ -70,7 +71,11 @@ declare namespace Api {
   type Group = Record<"people" | "buyers" | "spend", number>;
   type Lift = { treated: Group; holdout: Group; perPerson: number; low?: number; high?: number; verdict: string };
 
-  interface Messages extends Record<"opened" | "clicked" | "unsubscribed", number> {
+  interface Messages extends Record<
+    "opened" | "clicked" | "unsubscribed" | "scanned" | "delivered" | "complained",
+    number
+  > {
+    step: string;
     template: string;
     channel: string;
     statuses: Counts;
@@ -78,6 +83,10 @@ declare namespace Api {
   }
 
   interface Results {
+    pauseReason?: string;
+    audience?: number;
+    branches: Counts;
+    waiting: Counts;
     people: Counts;
     messages: Messages[];
     revenue?: { note: string; treated: Group; lift?: Lift; experiments: Record<string, Lift> };
@@ -85,9 +94,12 @@ declare namespace Api {
 
   type Sent = Partial<Rendered> &
     Record<"template" | "channel" | "status", string> &
-    Partial<Record<"campaign" | "customer" | "to" | "detail" | "sentAt" | "openedAt", string>>;
+    Partial<Record<"campaign" | "customer" | "to" | "detail" | "sentAt" | "openedAt" | "deliveredAt", string>>;
+
+  type Suppression = Record<"channel" | "address" | "reason" | "since", string> & { liftable: boolean };
 
   interface Brand extends Record<"name" | "guidelines" | "website" | "postalAddress" | "unsubscribeUrl", string> {
+    replyTo: string;
     links: string[];
     discountCodes: string[];
     testAddresses: string[];

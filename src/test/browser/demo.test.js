@@ -14,6 +14,8 @@ const browser = await launch();
 after(() => browser.close());
 
 const json = async (path) => (await fetch(server + path)).json();
+const call = (method, path, body) =>
+  fetch(server + path, { method, headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
 const threadOf = (page) => page.url().split("/").at(-1);
 const approval = (page) => page.getByRole("form", { name: "Approval" });
 const messagesSoFar = async () => (await json("/v1/outbox?status=all&limit=1")).total;
@@ -113,6 +115,10 @@ test("the sample request runs to a launched campaign, by keyboard alone", async 
     await button(page, "Next").click();
     await sees(page, "21–40");
     await audit(page, "outbox");
+    const { to } = (await json("/v1/outbox?limit=1")).items[0];
+    await page.getByLabel("Recipient").fill(to);
+    await page.waitForFunction(() => document.querySelectorAll("tbody tr").length === 1);
+    await sees(page.locator("tbody"), to);
     await page.locator("td button").first().click();
     await sees(page.frameLocator("iframe"), "Unsubscribe");
     await audit(page, "sent");
@@ -157,7 +163,7 @@ test("a journey is drawn with its branches, measured against its holdout, and pa
   const [best] = (await json("/v1/opportunities")).items;
   const request = `Take the opportunity ${best.id}: email, wait three days, then SMS or push to those who didn't buy, with a 10% holdout.`;
   await startChat(page, "Launchpad", request);
-  const { campaign, exclusions } = await reviewIn(page);
+  const { campaign, exclusions, recipients } = await reviewIn(page);
   await button(page, "Approve").click();
   await link(page.locator(".prose", { hasText: "Launched" }), campaign.id)
     .first()
@@ -168,10 +174,50 @@ test("a journey is drawn with its branches, measured against its holdout, and pa
     await page.getByRole("group", { name: "Journey" }).innerText(),
     /10% are held out[^]*3 days[^]*It did not[^]*or else/,
   );
-  await button(page, "Pause").click();
-  await button(page, "Resume").waitFor();
-  assert.equal((await json(`/v1/campaigns/${campaign.id}`)).state, "paused");
+  await sees(page.locator(".node.start"), `${best.customers.toLocaleString("en")} in the audience at approval`);
+  await sees(page.locator(".node.clock"), `${recipients.toLocaleString("en")} here now`);
+  await button(page, "Pause").dblclick({ delay: 150 });
+  await sees(page.locator(".page-head"), "Paused");
   await audit(page, "campaign");
+  assert.equal((await json(`/v1/campaigns/${campaign.id}`)).state, "paused");
+
+  await t.test("building it again offers that campaign, and then warns of the overlap", async () => {
+    await link(page, "Opportunities").click();
+    await button(page.getByRole("article", { name: best.title }), "Build this").click();
+    await link(page.getByRole("dialog"), campaign.name).waitFor();
+    await audit(page, "built-before");
+    await button(page, "Build another").click();
+    await sees(approval(page), `(${campaign.id}): ${recipients.toLocaleString("en")} of its recipients`);
+  });
+});
+
+test("a template keeps its text through a conflict, and asks before the text is lost", async (t) => {
+  const page = await newTab(t, browser, { server });
+  await page.goto("/#/templates/tpl-1");
+  await page.getByLabel("Body").fill("<p>Mine</p>");
+  await call("PATCH", "/v1/templates/tpl-1", { name: "Theirs" });
+  await button(page, "Save").click();
+  await sees(page.getByRole("alert"), "somebody else has changed this template");
+
+  page.once("dialog", (question) => question.dismiss());
+  await link(page, "Brand").click();
+  assert.equal(await page.getByLabel("Body").inputValue(), "<p>Mine</p>");
+  await audit(page, "conflict");
+  page.once("dialog", (question) => question.accept());
+  await link(page, "Brand").click();
+  await page.getByLabel("Reply-To address").waitFor();
+});
+
+test("a suppression is found and lifted", async (t) => {
+  const page = await newTab(t, browser, { server });
+  await call("POST", "/v1/suppressions", { channel: "email", address: "a+b/c@lift.example" });
+  await page.goto("/#/suppressions");
+  await sees(page, "a+b/c@lift.example");
+  await audit(page, "suppressions");
+  await page.getByLabel("Address").fill("lift.example");
+  await button(page.getByRole("row", { name: "lift.example" }), "Lift").click();
+  await button(page, "Lift it").click();
+  await sees(page, "None matches this search.");
 });
 
 test("on a phone, the menu leads to the brand, whose settings are saved once all are right", async (t) => {

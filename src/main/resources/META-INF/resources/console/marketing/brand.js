@@ -6,6 +6,7 @@ import { Loaded } from "../ui/loaded.js";
 import { notify } from "../ui/notice.js";
 import { label } from "./format.js";
 import { page } from "./layout.js";
+import { Unsaved } from "./unsaved.js";
 
 const CHANNELS = ["email", "sms", "push", "in_app"];
 
@@ -15,16 +16,27 @@ export class BrandPage {
   /** @type {Loaded<Api.Brand>} */
   #brand = new Loaded(() => get("/v1/brand"));
   #saving = new Action();
+  #unsaved = new Unsaved();
+
+  close() {
+    this.#unsaved.close();
+  }
 
   view() {
     const save = submitted((fields) => {
       void this.#saving.run(async () => {
-        await send("PUT", "/v1/brand", brandFrom(fields));
+        if (JSON.stringify(await get("/v1/brand")) !== JSON.stringify(this.#brand.value)) {
+          throw new Error(
+            "Nothing was saved: somebody else has changed the brand. Copy your text, load this page again, and redo your change.",
+          );
+        }
+        this.#brand.value = await send("PUT", "/v1/brand", brandFrom(fields));
+        this.#unsaved.saved();
         notify("Saved. Agents are told at the start of their next turn.");
       });
     });
     const form = (/** @type {Api.Brand} */ brand) => html`
-      <form class="stack" @submit=${save}>
+      <form class="stack" @submit=${save} @input=${this.#unsaved.edited}>
         <div class="columns">${identity(brand)} ${allowed(brand)}</div>
         ${limits(brand)} ${this.#saving.problemView()}
         <div class="row end"><button class="primary">Save</button></div>
@@ -38,7 +50,7 @@ export class BrandPage {
 }
 
 /** @param {Api.Brand} brand */
-function identity({ name, guidelines, website, postalAddress, unsubscribeUrl }) {
+function identity({ name, guidelines, website, postalAddress, unsubscribeUrl, replyTo }) {
   return html`
     <section class="card stack">
       <h2>Identity</h2>
@@ -47,6 +59,7 @@ function identity({ name, guidelines, website, postalAddress, unsubscribeUrl }) 
       ${line("Website", "website", website)}
       ${line("Postal address", "postalAddress", postalAddress, "Real email cannot be sent without it.")}
       ${line("Unsubscribe address", "unsubscribeUrl", unsubscribeUrl, "Your own, if recipients cannot reach this server.")}
+      ${line("Reply-To address", "replyTo", replyTo, "Where replies to email go, if not to its sender.")}
     </section>
   `;
 }
@@ -124,6 +137,7 @@ function brandFrom({ name, guidelines, website, postalAddress, unsubscribeUrl, f
     website,
     postalAddress,
     unsubscribeUrl,
+    replyTo: rest.replyTo,
     links: rest.links.split("\n"),
     discountCodes: rest.discountCodes.split("\n"),
     testAddresses: rest.testAddresses.split("\n"),

@@ -7,6 +7,11 @@ import { ICONS } from "./icons.js";
 
 /** @import { IconName } from "../ui/icons.js" */
 
+/**
+ * How many people are where, in words. Steps and branches are named by their place, as in `2.no.1`.
+ * @typedef {{ start: string, end?: string, step?(name: string): string, branch?(name: string): string }} Counts
+ */
+
 const UNITS = new Map([
   ["m", "minute"],
   ["h", "hour"],
@@ -17,8 +22,9 @@ const UNITS = new Map([
  * @param {Api.Journey} journey
  * @param {string} schedule its start, in words
  * @param {Map<string, string>} names of its templates, by id
+ * @param {Counts} [counts]
  */
-export function journeyView(journey, schedule, names) {
+export function journeyView(journey, schedule, names, counts) {
   const terms = [
     journey.holdout_percent > 0 && `${journey.holdout_percent}% are held out`,
     journey.exit_on_purchase && "Whoever buys leaves",
@@ -27,9 +33,9 @@ export function journeyView(journey, schedule, names) {
   return html`
     <div class="journey" role="group" aria-label="Journey" tabindex="0">
       <ol>
-        <li>${node("start", schedule, terms.join(" · "))}</li>
-        ${steps(journey.steps, names)}
-        <li><span class="terminus">End</span></li>
+        <li>${node("start", schedule, terms.join(" · "), counts?.start)}</li>
+        ${steps(journey.steps, "", names, counts)}
+        <li><span class="terminus">End${counts?.end ? `: ${counts.end}` : nothing}</span></li>
       </ol>
     </div>
   `;
@@ -37,72 +43,81 @@ export function journeyView(journey, schedule, names) {
 
 /**
  * @param {Api.Step[]} list
+ * @param {string} prefix of their names
  * @param {Map<string, string>} names
+ * @param {Counts | undefined} counts
  * @returns {unknown}
  */
-function steps(list, names) {
-  /** @type {(branches: [string, Api.Step[]][]) => unknown} */
-  const fork = (branches) => html`
+function steps(list, prefix, names, counts) {
+  /** @type {(place: string, branches: [key: string, title: string, steps: Api.Step[]][]) => unknown} */
+  const fork = (place, branches) => html`
     <div class="branches">
       ${branches.map(
-        ([name, branch]) =>
+        ([key, title, branch]) =>
           html`<ol>
-            <li><span class="badge">${name}</span></li>
-            ${steps(branch, names)}
+            <li>
+              <span class="badge">${title}${counts?.branch ? `: ${counts.branch(`${place}.${key}`)}` : nothing}</span>
+            </li>
+            ${steps(branch, `${place}.${key}.`, names, counts)}
           </ol>`,
       )}
     </div>
   `;
-  /** @param {Api.Step} step */
-  const draw = (step) => {
+  /** @type {(step: Api.Step, place: string) => unknown} */
+  const draw = (step, place) => {
+    const people = counts?.step?.(place);
     switch (step.type) {
       case "message": {
         const links = step.templates.map((id, index) => [
           index ? ", or else " : "",
           resourceLink({ id, name: names.get(id) ?? id }),
         ]);
-        return node("templates", "Send", links);
+        return node("templates", "Send", links, people);
       }
       case "delay":
-        return node("clock", `Wait ${span(step.duration)}`);
+        return node("clock", `Wait ${span(step.duration)}`, "", people);
       case "wait":
         return [
-          node("clock", `Wait up to ${span(step.timeout)}`, `for the event "${step.until}"`),
-          fork([
-            ["It happened", step.yes],
-            ["It did not", step.no],
+          node("clock", `Wait up to ${span(step.timeout)}`, `for the event "${step.until}"`, people),
+          fork(place, [
+            ["yes", "It happened", step.yes],
+            ["no", "It did not", step.no],
           ]),
         ];
       case "split":
         return [
-          node("fork", "Split", rule(step.condition)),
-          fork([
-            ["Yes", step.yes],
-            ["No", step.no],
+          node("fork", "Split", rule(step.condition), people),
+          fork(place, [
+            ["yes", "Yes", step.yes],
+            ["no", "No", step.no],
           ]),
         ];
       case "ab":
         return [
           node("fork", "A/B test"),
-          fork([
-            [`A, ${step.percent}%`, step.a],
-            [`B, ${100 - step.percent}%`, step.b],
+          fork(place, [
+            ["a", `A, ${step.percent}%`, step.a],
+            ["b", `B, ${100 - step.percent}%`, step.b],
           ]),
         ];
     }
   };
-  return list.map((step) => html`<li>${draw(step)}</li>`);
+  return list.map((step, index) => html`<li>${draw(step, `${prefix}${index + 1}`)}</li>`);
 }
 
 /**
  * @param {IconName | "templates"} symbol
  * @param {string} title
  * @param {unknown} [detail]
+ * @param {string} [people]
  */
-function node(symbol, title, detail) {
+function node(symbol, title, detail, people) {
   return html`<div class="node ${symbol}">
     ${symbol === "templates" ? strokes(ICONS.templates) : icon(symbol)}
-    <p><b>${title}</b>${detail ? html`<small>${detail}</small>` : nothing}</p>
+    <p>
+      <b>${title}</b
+      >${detail ? html`<small>${detail}</small>` : nothing}${people ? html`<small class="people">${people}</small>` : nothing}
+    </p>
   </div>`;
 }
 

@@ -2,12 +2,13 @@ import { get, path, send } from "../api.js";
 import { startThread } from "../chat/outgoing.js";
 import { html, nothing, repeat } from "../libraries.js";
 import { Action } from "../ui/action.js";
+import { openDialog } from "../ui/dialog.js";
 import { Loaded } from "../ui/loaded.js";
 import { attempt } from "../ui/notice.js";
 import { Paged } from "../ui/paged.js";
 import { bullets, resourceLink } from "../ui/parts.js";
-import { count, counted, label, money } from "./format.js";
-import { noneYet, page, pageOf, stateBadge } from "./layout.js";
+import { count, counted, label, money, when } from "./format.js";
+import { noneYet, page, pageOf, singleClick, stateBadge } from "./layout.js";
 
 /** What Compass found, best first. */
 export class OpportunitiesPage {
@@ -75,6 +76,12 @@ function card({ id, kind, status, title, rule, segment, customers, reachable, im
     const { agent, message } = await send("POST", path`/v1/opportunities/${id}/handover`);
     startThread(agent, message);
   };
+  const buildUnlessLaunched = async () => {
+    /** @type {Api.Page<Api.Campaign>} */
+    const { items } = await get(path`/v1/campaigns?segment=${segment}`);
+    const launched = items.filter((each) => each.launchedAt);
+    return launched.length > 0 ? offerExisting(launched, build) : build();
+  };
   const verb = status === "dismissed" ? "restore" : "dismiss";
   const mark = () => send("POST", path`/v1/opportunities/${id}/${verb}`).then(reload);
   return html`
@@ -101,10 +108,25 @@ function card({ id, kind, status, title, rule, segment, customers, reachable, im
         <p class="muted fine">beyond the ${money(impact.baseline)} that they would spend anyway</p>
         <p>${why.suggestion}</p>
         <div class="row">
-          <button class="primary" @click=${() => attempt(build)}>Build this</button>
-          <button @click=${() => attempt(mark)}>${label(verb)}</button>
+          <button class="primary" @click=${singleClick(() => attempt(buildUnlessLaunched))}>Build this</button>
+          <button @click=${singleClick(() => attempt(mark))}>${label(verb)}</button>
         </div>
       </div>
     </article>
   `;
+}
+
+/**
+ * @param {Api.Campaign[]} campaigns
+ * @param {() => Promise<void>} build
+ */
+function offerExisting(campaigns, build) {
+  const line = (/** @type {Api.Campaign} */ each) =>
+    html`${resourceLink(each)} ${stateBadge(each.state)} launched ${when(each.launchedAt ?? "")}`;
+  const body = () => html`
+    ${bullets(campaigns.map(line))}
+    <p>Another campaign would write to the same people again, and to those who were held out.</p>
+    <div class="row end"><button @click=${singleClick(() => attempt(build))}>Build another</button></div>
+  `;
+  openDialog({ title: "This audience already has a campaign", body, narrow: true });
 }

@@ -10,6 +10,7 @@ import { OpportunitiesPage, OpportunityPage } from "./opportunities.js";
 import { OutboxPage } from "./outbox.js";
 import { reviewView } from "./review.js";
 import { SegmentPage, segmentsPage } from "./segments.js";
+import { SuppressionsPage } from "./suppressions.js";
 import { loadShop, shop } from "./shop.js";
 import { TemplatePage, templatesPage } from "./templates.js";
 
@@ -40,6 +41,7 @@ const SECTIONS = [
     open: (id) => (id ? new CampaignPage(id) : campaignsPage()),
   },
   { section: "outbox", icon: ICONS.outbox, open: (campaign) => new OutboxPage(campaign) },
+  { section: "suppressions", icon: ICONS.suppressions, open: () => new SuppressionsPage() },
   { section: "brand", icon: ICONS.brand, open: () => new BrandPage() },
   { section: "import", icon: ICONS.import, open: () => new ImportPage() },
 ];

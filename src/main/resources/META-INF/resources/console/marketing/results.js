@@ -18,13 +18,18 @@ const listed = (counts) =>
  */
 export function resultsView({ people, messages, revenue }, names) {
   const sum = (/** @type {(each: Api.Messages) => number} */ of) => messages.reduce((all, each) => all + of(each), 0);
+  const scanned = sum((each) => each.scanned);
   const kept = sum(({ statuses }) => statuses.outbox ?? 0);
   return html`
     ${figures([
       ["People", count(total(people)), listed(people)],
       ["Sent", count(sum(({ statuses }) => statuses.sent ?? 0)), kept > 0 && `${count(kept)} kept in the outbox`],
       ["Opened", count(sum(({ opened }) => opened))],
-      ["Clicked", count(sum(({ clicked }) => clicked))],
+      [
+        "Clicked",
+        count(sum(({ clicked }) => clicked)),
+        scanned > 0 && `Not counted: scanners fetched ${counted(scanned, "message")}`,
+      ],
       ["Net spend since", money(revenue?.treated.spend ?? 0), `by ${counted(revenue?.treated.buyers ?? 0, "buyer")}`],
     ])}
     <div class="columns">
@@ -38,12 +43,54 @@ export function resultsView({ people, messages, revenue }, names) {
 }
 
 /**
+ * What the journey's diagram says at each of its parts.
+ * @param {Api.Results} results
+ * @returns {import("./journey.js").Counts}
+ */
+export function countsOf({ audience, people, branches, waiting, messages }) {
+  const { held_out = 0, completed = 0, exited = 0, left_out = 0, cancelled = 0 } = people;
+  /** @type {(counts: [words: string, number: number][]) => string} */
+  const some = (counts) =>
+    counts
+      .filter(([, number]) => number > 0)
+      .map(([words, number]) => `${count(number)} ${words}`)
+      .join(" · ");
+  const entered = [`${count(total(people))} entered`, some([["held out", held_out]])].filter(Boolean).join(" · ");
+  return {
+    start: audience === undefined ? entered : `${count(audience)} in the audience at approval · ${entered}`,
+    step: (name) => {
+      /** @type {Map<string, number>} */
+      const statuses = new Map();
+      for (const [status, number] of messages
+        .filter(({ step }) => step === name)
+        .flatMap((each) => Object.entries(each.statuses))) {
+        const words = status === "outbox" ? "kept in the outbox" : status;
+        statuses.set(words, (statuses.get(words) ?? 0) + number);
+      }
+      return some([...statuses, ["here now", waiting[name] ?? 0]]);
+    },
+    branch: (name) => count(branches[name] ?? 0),
+    end: [
+      `${count(completed)} finished`,
+      some([
+        ["left on buying", exited],
+        ["left out", left_out],
+        ["cancelled", cancelled],
+      ]),
+    ]
+      .filter(Boolean)
+      .join(" · "),
+  };
+}
+
+/**
  * @param {Api.Messages} messages
  * @param {Map<string, string>} names
  */
-function funnel({ template, channel, statuses, skipped, opened, clicked, unsubscribed }, names) {
+function funnel({ template, channel, statuses, skipped, opened, clicked, unsubscribed, delivered, complained }, names) {
   const all = total(statuses);
-  const stages = Object.entries({ ...statuses, opened, clicked, unsubscribed });
+  const reported = Object.entries({ delivered, complained }).filter(([, value]) => value > 0);
+  const stages = [...Object.entries(statuses), ...reported, ...Object.entries({ opened, clicked, unsubscribed })];
   return html`
     <h3>
       ${resourceLink({ id: template, name: names.get(template) ?? template })}

@@ -20,6 +20,7 @@ export function reviewView({
   const excluded = Object.entries(exclusions);
   const names = new Map(rest.messages.map(({ template, channel }) => [template, `${label(channel)} ${template}`]));
   const isJourney = journey.steps.length > 1 || journey.steps[0].type !== "message";
+  const start = `${count(audience.matched)} in the audience · ${count(recipients)} to send to`;
   return html`
     ${rest.warnings.map((warning) => html`<p class="callout warn">${warning}</p>`)}
     ${figures([
@@ -37,7 +38,7 @@ export function reviewView({
       ["Exclusions", lines(excluded.map(([reason, people]) => `${label(reason)}: ${count(people)}`))],
       ["Schedule", schedule],
     ])}
-    ${isJourney ? journeyView(journey, schedule, names) : nothing} ${rest.messages.map(previewView)}
+    ${isJourney ? journeyView(journey, schedule, names, { start }) : nothing} ${rest.messages.map(previewView)}
   `;
 }
 

@@ -8,6 +8,7 @@ import { resourceLink } from "../ui/parts.js";
 import { label } from "./format.js";
 import { nameOf, listPage, page, pageOf } from "./layout.js";
 import { previewView } from "./message.js";
+import { Unsaved } from "./unsaved.js";
 
 export const templatesPage = () =>
   listPage("templates", {
@@ -26,6 +27,7 @@ export class TemplatePage {
   #search = "";
   #customer = "";
   #saving = new Action();
+  #unsaved = new Unsaved();
   /** @type {Loaded<Api.Template>} */
   #template;
   /** @type {Loaded<Api.Preview>} */
@@ -39,6 +41,10 @@ export class TemplatePage {
     this.#preview = new Loaded(() =>
       get(path`/v1/templates/${id}/preview` + (this.#customer && path`?customer=${this.#customer}`)),
     );
+  }
+
+  close() {
+    this.#unsaved.close();
   }
 
   view() {
@@ -80,16 +86,17 @@ export class TemplatePage {
   }
 
   /** @param {Api.Template} template */
-  #editor({ id, channel, subject, body }) {
+  #editor({ id, channel, subject, body, version }) {
     const save = submitted((fields) => {
       void this.#saving.run(async () => {
-        await send("PATCH", path`/v1/templates/${id}`, fields);
+        await send("PATCH", path`/v1/templates/${id}`, { ...fields, version });
+        this.#unsaved.saved();
         await Promise.all([this.#template.reload(), this.#preview.reload()]);
         notify("Saved. A campaign that uses it needs a new approval.");
       });
     });
     return html`
-      <form class="card stack" aria-label="Source" @submit=${save}>
+      <form class="card stack" aria-label="Source" @submit=${save} @input=${this.#unsaved.edited}>
         <h2>Source</h2>
         ${
           channel === "sms"
