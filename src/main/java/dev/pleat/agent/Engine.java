@@ -31,6 +31,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Runs agents on threads. Whoever calls this has already checked that the thread is the user's. */
 public final class Engine {
@@ -122,6 +123,19 @@ public final class Engine {
                   case NO_THREAD -> throw Refusal.notFound("This thread has no messages yet.");
                 })
         .invoke(() -> scheduler.wake(thread.id()));
+  }
+
+  /**
+   * Makes a branch: a thread whose log is that of {@code source} up to a position. It shares the
+   * stored results, and is told of the unrepeatable calls made after that. It does nothing until it
+   * is sent an input, and the source carries on as it was.
+   *
+   * @param position 0, or any entry after which no model call or tool call is open
+   * @param alias the thread id under which a client carries on in the branch, if it keeps its own
+   */
+  public Uni<ThreadInfo> fork(
+      ThreadInfo source, long position, String branchId, @Nullable String alias) {
+    return new Forks(this).fork(source, position, branchId, alias);
   }
 
   /** Removes everything of a thread, and stops its run. */

@@ -56,6 +56,7 @@ public final class MemoryBlock {
     boolean stands =
         sameRules
             && !folded
+            && !lacksCallsElsewhere(state)
             && before.phase().equals(now.phase())
             && before.briefings().equals(now.briefings())
             && before.gates().isEmpty()
@@ -95,6 +96,17 @@ public final class MemoryBlock {
             turn.unseen().stream().map(Event.PutAway::handle).toList(),
             root.manifest());
     return new Event.Briefed(memory, new PromptText(text, Tokens.count(text)));
+  }
+
+  /** Whether another branch made a call that the block does not have. Nothing else shows those. */
+  public static boolean lacksCallsElsewhere(ThreadState state) {
+    List<String> known = state.memory().memory().mission();
+    return state.root().missionLog().stream()
+        .filter(line -> line.kind() == MissionLine.Kind.ELSEWHERE)
+        .anyMatch(
+            line ->
+                Collections.frequency(known, line.text())
+                    < Collections.frequency(state.root().mission(), line.text()));
   }
 
   /** Whether these constraints fit in the given number of tokens. */
@@ -146,7 +158,7 @@ public final class MemoryBlock {
                 switch (line.kind()) {
                   case ACTION -> !handles.contains(line.handle());
                   case ANSWERED, UNFINISHED -> !turns.contains(line.turn());
-                  case PHASE -> true;
+                  case PHASE, ELSEWHERE -> true;
                 })
         .map(MissionLine::text)
         .toList();

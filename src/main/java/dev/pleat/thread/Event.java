@@ -39,6 +39,8 @@ import org.jspecify.annotations.Nullable;
   @JsonSubTypes.Type(value = Event.Compacted.class, name = "compacted"),
   @JsonSubTypes.Type(value = Event.ConstraintsChanged.class, name = "constraints_changed"),
   @JsonSubTypes.Type(value = Event.Delegated.class, name = "delegated"),
+  @JsonSubTypes.Type(value = Event.Branched.class, name = "branched"),
+  @JsonSubTypes.Type(value = Event.CalledElsewhere.class, name = "called_elsewhere"),
   @JsonSubTypes.Type(value = Event.Recovered.class, name = "recovered"),
   @JsonSubTypes.Type(value = Event.InputRefused.class, name = "input_refused"),
   @JsonSubTypes.Type(value = Event.TurnEnded.class, name = "turn_ended")
@@ -231,6 +233,21 @@ public sealed interface Event {
 
   /** An entry in the log of the sub-agent that the call with this handle started. */
   record Delegated(String handle, Entry entry) implements Event {}
+
+  /** This thread was forked from another, whose entries up to here it shares. */
+  record Branched(String from) implements Event {}
+
+  /** Other branches of the conversation made these unrepeatable calls. */
+  record CalledElsewhere(List<OutsideCall> calls) implements Event {}
+
+  /**
+   * A call of an unrepeatable tool in another branch.
+   *
+   * @param id tells it from every other call in the family, whose branches reuse handles
+   * @param result as the model was shown it
+   */
+  record OutsideCall(
+      String id, String tool, String arguments, Result.Status status, String result) {}
 
   /** A process took over a step that another had left unfinished. */
   record Recovered() implements Event {}

@@ -68,6 +68,13 @@ public record Root(
       return new Root(
           fold.to(), notesWith(fold.notes(), fold.retired()), log, manifest, constraints);
     }
+    if (event instanceof Event.CalledElsewhere elsewhere) {
+      Stream<MissionLine> lines =
+          elsewhere.calls().stream().map(call -> MissionLine.of(call, number));
+      List<MissionLine> log =
+          Lists.last(Stream.concat(missionLog.stream(), lines).toList(), MISSION_LINES);
+      return new Root(phase, notes, log, manifest, constraints);
+    }
     if (event instanceof Event.ConstraintsChanged changed) {
       return new Root(phase, notes, missionLog, manifest, changed.constraints());
     }

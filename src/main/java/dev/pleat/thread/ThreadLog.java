@@ -5,9 +5,16 @@ import dev.pleat.json.Json;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Reads and writes a thread's entries, inputs and state. The store beneath holds only text. */
 public final class ThreadLog {
@@ -18,6 +25,12 @@ public final class ThreadLog {
 
   /** Raise this when the shape of the state changes. A snapshot of another format is ignored. */
   private static final String SNAPSHOT_FORMAT = "2 ";
+
+  // Kept among a thread's results, under keys that are no handle.
+  private static final String STANDING = "#standing";
+  private static final String TITLE = "#title";
+
+  private static final Duration BRIEF_LEASE = Duration.ofSeconds(30);
 
   private final ThreadStore store;
 
@@ -42,12 +55,28 @@ public final class ThreadLog {
   /** The write that appends a draft, with a snapshot if one is due. */
   public static ThreadStore.Write encode(Draft draft) {
     boolean due = draft.state().position() / SNAPSHOT_EVERY > draft.base() / SNAPSHOT_EVERY;
+    Optional<Standing> standing =
+        draft.entries().stream()
+            .flatMap(entry -> Standing.after(entry).stream())
+            .reduce((earlier, later) -> later);
+    return encode(draft, standing, draft.consumed(), due);
+  }
+
+  /** A branch's first write. Its snapshot spares the branch a replay of all that it shares. */
+  static ThreadStore.Write encodeStart(Draft draft, Standing standing, Set<String> messageIds) {
+    return encode(draft, Optional.of(standing), messageIds, draft.base() >= SNAPSHOT_EVERY);
+  }
+
+  private static ThreadStore.Write encode(
+      Draft draft, Optional<Standing> standing, Set<String> consumed, boolean snapshot) {
+    Map<String, String> texts = new LinkedHashMap<>(draft.results());
+    standing.ifPresent(changed -> texts.put(STANDING, Json.write(changed)));
     return new ThreadStore.Write(
         draft.base(),
         draft.entries().stream().map(Json::write).toList(),
-        draft.results(),
-        draft.consumed(),
-        due ? SNAPSHOT_FORMAT + Json.write(draft.state()) : null);
+        texts,
+        consumed,
+        snapshot ? SNAPSHOT_FORMAT + Json.write(draft.state()) : null);
   }
 
   /** Up to a page of the entries that follow a position. They are decoded off the event loop. */
@@ -84,6 +113,138 @@ public final class ThreadLog {
                     .scan(() -> start, ThreadState::after)
                     .collect()
                     .last());
+  }
+
+  /** Where a thread stands. One that an earlier release wrote last is read from its log. */
+  public Uni<Standing> standing(ThreadInfo thread) {
+    Standing unused = new Standing(Standing.Status.IDLE, thread.createdAt(), null);
+    Uni<Standing> logged =
+        entries(thread.id(), 0)
+            .onItem()
+            .scan(() -> unused, (last, entry) -> Standing.after(entry).orElse(last))
+            .collect()
+            .last();
+    return store
+        .result(thread.id(), STANDING)
+        .chain(
+            stored ->
+                stored.isEmpty()
+                    ? logged
+                    : Uni.createFrom().item(Json.read(stored.get(), Standing.class)));
+  }
+
+  /** The title that the user gave a thread, or else the start of its first message. */
+  public Uni<String> title(ThreadInfo thread) {
+    return store.result(thread.id(), TITLE).map(given -> given.orElse(thread.title()));
+  }
+
+  /** False if the thread is gone, or is running on a store that must have its lease for this. */
+  public Uni<Boolean> rename(String threadId, String title) {
+    Map<String, String> texts = Map.of(TITLE, title);
+    return store
+        .branching()
+        .map(branching -> branching.keep(threadId, texts))
+        .orElseGet(
+            () ->
+                writeOnce(
+                    threadId,
+                    state(threadId)
+                        .map(
+                            state ->
+                                new ThreadStore.Write(
+                                    state.position(), List.of(), texts, Set.of(), null))));
+  }
+
+  public Uni<Family> family(String threadId) {
+    return store
+        .branching()
+        .map(branching -> branching.familyOf(threadId))
+        .orElseGet(() -> Uni.createFrom().item(Family.of(threadId)));
+  }
+
+  /**
+   * The unrepeatable calls that were really made in a thread's other branches, and so are not among
+   * its own. One that is still running there has the status unknown.
+   */
+  public Uni<CallsElsewhere> callsElsewhere(String threadId, Predicate<String> unrepeatable) {
+    return family(threadId)
+        .chain(family -> CallsElsewhere.read(this, family, threadId, Long.MAX_VALUE, unrepeatable));
+  }
+
+  /** The entry that began the turn of this message. */
+  public Uni<Optional<Entry>> startOf(String threadId, String messageId) {
+    return entries(threadId, 0)
+        .filter(
+            entry ->
+                entry.event() instanceof Event.TurnStarted started
+                    && started.messageId().equals(messageId))
+        .toUni()
+        .map(Optional::ofNullable);
+  }
+
+  /** Stores a branch: by reference if the store can, and otherwise as a copy. */
+  public Uni<Branching.Outcome> branch(ThreadInfo source, Branching.Fork fork) {
+    return store
+        .branching()
+        .map(branching -> branching.fork(source, fork))
+        .orElseGet(() -> copy(source.id(), fork));
+  }
+
+  private Uni<Branching.Outcome> copy(String sourceId, Branching.Fork fork) {
+    ThreadStore.Write start = fork.start();
+    String branchId = fork.branch().id();
+    Map<String, String> texts = new HashMap<>(start.results());
+    // A store knows a message's id for a repeat only if it has been posted.
+    Uni<?> posted =
+        Multi.createFrom()
+            .iterable(start.consumed())
+            .call(id -> store.post(branchId, new ThreadStore.Letter(id, "{}"), Integer.MAX_VALUE))
+            .collect()
+            .last();
+    Uni<?> results =
+        Multi.createFrom()
+            .iterable(fork.handles())
+            .call(
+                handle ->
+                    store
+                        .result(sourceId, handle)
+                        .invoke(text -> text.ifPresent(whole -> texts.put(handle, whole))))
+            .collect()
+            .last();
+    Uni<ThreadStore.Write> whole =
+        results
+            .call(() -> posted)
+            .chain(() -> store.read(sourceId, 0, Math.toIntExact(start.expected())))
+            .map(
+                shared ->
+                    new ThreadStore.Write(
+                        0,
+                        Stream.concat(shared.stream(), start.entries().stream()).toList(),
+                        texts,
+                        start.consumed(),
+                        start.snapshot()));
+    return store
+        .create(fork.branch())
+        .chain(
+            stored ->
+                stored.equals(fork.branch())
+                    ? writeOnce(branchId, whole)
+                    : Uni.createFrom().item(false))
+        .map(made -> made ? Branching.Outcome.MADE : Branching.Outcome.ID_TAKEN);
+  }
+
+  /** Takes the lease for one write, which is prepared under it. False if it cannot be had. */
+  private Uni<Boolean> writeOnce(String threadId, Uni<ThreadStore.Write> write) {
+    return store
+        .acquire(threadId, BRIEF_LEASE)
+        .call(
+            lease ->
+                lease.isEmpty()
+                    ? Uni.createFrom().voidItem()
+                    : write
+                        .chain(ready -> store.append(lease.get(), ready))
+                        .chain(() -> store.abandon(lease.get())))
+        .map(Optional::isPresent);
   }
 
   private static ThreadState restore(Optional<String> snapshot) {

@@ -103,6 +103,14 @@ public interface ThreadStore {
    */
   Multi<Hint> hints();
 
+  /**
+   * Present if this store's branches share text. {@link #read} and {@link #result} then give a
+   * branch what it shares too, and deleting a thread leaves its branches whole.
+   */
+  default Optional<Branching> branching() {
+    return Optional.empty();
+  }
+
   /** An inbox item: one encoded {@link Input}, under its id. */
   record Letter(String id, String body) {}
 

@@ -93,4 +93,10 @@ public record Agent(
         policy,
         models);
   }
+
+  /** Whether this is one of its tools, and one that must not run twice for one call. */
+  public boolean isUnrepeatable(String name) {
+    Tool tool = tools.get(name);
+    return tool != null && !tool.traits().repeatable();
+  }
 }

@@ -52,6 +52,13 @@ class ThreadStoreTest {
     }
   }
 
+  @Nested
+  class Branches extends BranchContract {
+    Branches() {
+      super(replicas.first(), replicas.second());
+    }
+  }
+
   record Replicas(String name, ThreadStore first, ThreadStore second, List<Runnable> stops)
       implements AutoCloseable {
     static Replicas embedded() {

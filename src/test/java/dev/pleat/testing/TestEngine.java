@@ -67,6 +67,17 @@ public final class TestEngine implements AutoCloseable {
     this.thread = new ThreadInfo(threadId, agent.id(), Engine.LOCAL_USER, "", Instant.EPOCH);
   }
 
+  private TestEngine(Engine engine, ThreadInfo thread) {
+    this.engine = engine;
+    this.thread = thread;
+  }
+
+  /** A branch that shares the entries up to a position. */
+  public TestEngine forkAt(long position) {
+    return new TestEngine(
+        engine, await(engine.fork(thread, position, UUID.randomUUID().toString(), null)));
+  }
+
   public Engine engine() {
     return engine;
   }

@@ -77,8 +77,15 @@ class FormatSample {
             Multi.createFrom().failure(new ModelFailure(ModelFailure.Kind.TEMPORARY, "Busy.")));
     IntStream.range(0, 5).forEach(n -> second.say(Samples.words(n, 200)));
 
+    TestEngine sibling = second.forkAt(second.state().position());
+    TestEngine branch = second.forkAt(second.state().position());
+    model.then(call("refund", "{'n':3}"));
+    sibling.say("One more.");
+    sibling.approve();
+    branch.say("Anything else?");
+
     Path folder = Files.createDirectories(Path.of("src/test/resources/formats/v" + Entry.FORMAT));
-    List<Entry> entries = second.entries(0);
+    List<Entry> entries = branch.entries(0);
     Replay replay = new Replay();
     Files.write(folder.resolve("log.jsonl"), entries.stream().map(Json::write).toList());
     Files.write(

@@ -4,12 +4,14 @@ import dev.pleat.context.Pinning;
 import dev.pleat.context.Tokens;
 import dev.pleat.context.Views;
 import dev.pleat.model.Media;
+import dev.pleat.thread.CallsElsewhere;
 import dev.pleat.thread.Draft;
 import dev.pleat.thread.Event;
 import dev.pleat.thread.Input;
 import dev.pleat.thread.Memory;
 import dev.pleat.thread.PromptText;
 import dev.pleat.thread.StoredFiles;
+import dev.pleat.thread.ThreadLog;
 import dev.pleat.thread.ThreadState;
 import dev.pleat.thread.Turn;
 import dev.pleat.tool.Briefing;
@@ -27,13 +29,17 @@ public final class Inputs {
 
   private final PreparedAgent agent;
 
-  Inputs(PreparedAgent agent) {
+  private final ThreadLog log;
+
+  Inputs(PreparedAgent agent, ThreadLog log) {
+    this.log = log;
     this.agent = agent;
   }
 
   Uni<Void> take(Input input, Workspace workspace) {
     if (input instanceof Input.Say say) {
-      return briefings(workspace.thread().owner())
+      return learnOfOtherBranches(workspace)
+          .chain(() -> briefings(workspace.thread().owner()))
           .chain(
               sections ->
                   workspace.append(draft -> begin(say, sections, workspace.prefix(), draft)));
@@ -63,6 +69,19 @@ public final class Inputs {
       throw Refusal.conflict(
           "A resume must answer each open interrupt once: " + String.join(", ", open) + ".");
     }
+  }
+
+  private Uni<Void> learnOfOtherBranches(Workspace workspace) {
+    if (!workspace.prefix().isEmpty()) {
+      return Uni.createFrom().voidItem();
+    }
+    return log.callsElsewhere(workspace.thread().id(), agent.definition()::isUnrepeatable)
+        .map(CallsElsewhere::news)
+        .chain(
+            news ->
+                news.isEmpty()
+                    ? Uni.createFrom().voidItem()
+                    : workspace.append(draft -> draft.add(news.get())));
   }
 
   private void begin(Input.Say say, List<Memory.Section> briefings, String prefix, Draft draft) {

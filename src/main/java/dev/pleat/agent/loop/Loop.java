@@ -26,7 +26,7 @@ public final class Loop {
   public Loop(PreparedAgent agent, Services services) {
     this.agent = agent;
     this.limits = services.limits();
-    this.inputs = new Inputs(agent);
+    this.inputs = new Inputs(agent, services.log());
     this.recovery = new Recovery(agent, services.log());
     this.tools = new ToolCalls(agent);
     Attempts attempts = new Attempts(agent, services);

@@ -1,6 +1,7 @@
 package dev.pleat.agent.loop;
 
 import dev.pleat.context.Cut;
+import dev.pleat.context.MemoryBlock;
 import dev.pleat.thread.Event;
 import dev.pleat.thread.Input;
 import dev.pleat.thread.ThreadState;
@@ -57,7 +58,7 @@ sealed interface NextStep {
     if (limit.isPresent()) {
       return new EndTurn(limit.get());
     }
-    if (!agent.equips(state)) {
+    if (!agent.equips(state) || MemoryBlock.lacksCallsElsewhere(state)) {
       return new Equip();
     }
     return Cut.plan(state, agent.shares()).<NextStep>map(MakeRoom::new).orElseGet(CallModel::new);

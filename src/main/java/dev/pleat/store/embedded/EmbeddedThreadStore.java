@@ -4,6 +4,8 @@ import dev.pleat.async.Worker;
 import dev.pleat.sql.Database;
 import dev.pleat.sql.Database.Work;
 import dev.pleat.sql.Migrations;
+import dev.pleat.store.Families;
+import dev.pleat.thread.Branching;
 import dev.pleat.thread.Lease;
 import dev.pleat.thread.Page;
 import dev.pleat.thread.ThreadInfo;
@@ -13,14 +15,14 @@ import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.operators.multi.processors.BroadcastProcessor;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 
 /**
  * Threads in SQLite. One process uses the file, so there is no other replica to hear from, and the
@@ -29,14 +31,16 @@ import java.util.concurrent.TimeUnit;
 public final class EmbeddedThreadStore implements ThreadStore {
   private final Database database;
   private final GroupCommit writes;
+  private final Families families;
   private final Map<String, InFlight> buffers = new ConcurrentHashMap<>();
   private final BroadcastProcessor<Hint> hints = BroadcastProcessor.create();
 
   /** Blocks while it brings the tables up to date. */
   public EmbeddedThreadStore(Database database) {
-    Migrations.apply(database, "threads", List.of("1-threads.sql"));
+    Migrations.apply(database, "threads", List.of("1-threads.sql", "2-branches.sql"));
     this.database = database;
     this.writes = new GroupCommit(database);
+    this.families = new Families(this, new FamilyRows(database, writes));
   }
 
   @Override
@@ -63,23 +67,38 @@ public final class EmbeddedThreadStore implements ThreadStore {
 
   @Override
   public Uni<Void> delete(String threadId) {
-    return change(
-            threadId,
-            row -> {
-              buffers.remove(threadId);
-              return row.delete();
-            })
+    return change(threadId, ThreadRow::deleteIfAlone)
+        .call(
+            gone ->
+                gone
+                    ? Uni.createFrom().voidItem()
+                    : families.leave(threadId, change(threadId, ThreadRow::delete)))
+        .invoke(() -> buffers.remove(threadId))
         .replaceWithVoid();
   }
 
   @Override
   public Uni<Integer> expire(Duration age, int limit) {
-    String delete =
-        "DELETE FROM threads WHERE id IN (SELECT id FROM threads WHERE posted_at < ? AND due = 0 LIMIT ?) RETURNING id";
+    String old =
+        "SELECT id FROM threads WHERE posted_at < ? AND due = 0 ORDER BY posted_at LIMIT ?";
+    String delete = "DELETE FROM threads WHERE id = ? AND family IS NULL";
     return writes
-        .write(sql -> sql.texts(delete, now() - TimeUnit.MICROSECONDS.convert(age), limit))
-        .invoke(ids -> ids.forEach(id -> hints.onNext(new Hint(Hint.Kind.DELETED, id))))
-        .map(List::size);
+        .write(
+            sql -> {
+              List<String> ids =
+                  sql.texts(old, ThreadRow.clock() - TimeUnit.MICROSECONDS.convert(age), limit);
+              Map<String, Boolean> deleted = new LinkedHashMap<>();
+              for (String id : ids) {
+                deleted.put(id, sql.update(delete, id) > 0);
+              }
+              return deleted;
+            })
+        .onItem()
+        .transformToMulti(deleted -> Multi.createFrom().iterable(deleted.entrySet()))
+        .call(thread -> thread.getValue() ? Uni.createFrom().voidItem() : delete(thread.getKey()))
+        .invoke(thread -> hints.onNext(new Hint(Hint.Kind.DELETED, thread.getKey())))
+        .collect()
+        .with(Collectors.summingInt(thread -> 1));
   }
 
   @Override
@@ -118,7 +137,7 @@ public final class EmbeddedThreadStore implements ThreadStore {
   @Override
   public Uni<List<String>> unattended(int limit, Set<String> except) {
     String due = "SELECT id FROM threads WHERE due = 1 AND lease_ends <= ? LIMIT ?";
-    return query(sql -> sql.texts(due, now(), (long) limit + except.size()))
+    return query(sql -> sql.texts(due, ThreadRow.clock(), (long) limit + except.size()))
         .map(ids -> ids.stream().filter(id -> !except.contains(id)).limit(limit).toList());
   }
 
@@ -136,19 +155,20 @@ public final class EmbeddedThreadStore implements ThreadStore {
 
   @Override
   public Uni<List<String>> read(String threadId, long after, int limit) {
-    String entries =
-        "SELECT body FROM entries WHERE thread = ? AND position > ? ORDER BY position LIMIT ?";
-    return query(sql -> sql.texts(entries, threadId, after, limit));
+    return families.read(threadId, after, limit);
   }
 
   @Override
   public Uni<Optional<String>> snapshot(String threadId) {
-    return text("SELECT body FROM snapshots WHERE thread = ?", threadId);
+    return query(
+        sql ->
+            sql.first(
+                "SELECT body FROM snapshots WHERE thread = ?", row -> row.getString(1), threadId));
   }
 
   @Override
   public Uni<Optional<String>> result(String threadId, String handle) {
-    return text("SELECT body FROM results WHERE thread = ? AND handle = ?", threadId, handle);
+    return families.result(threadId, handle);
   }
 
   /**
@@ -181,20 +201,17 @@ public final class EmbeddedThreadStore implements ThreadStore {
     return hints.onOverflow().bufferUnconditionally();
   }
 
+  @Override
+  public Optional<Branching> branching() {
+    return Optional.of(families);
+  }
+
   private <T> Uni<T> query(Work<T> work) {
     return Worker.run(() -> database.read(work));
   }
 
-  private Uni<Optional<String>> text(String query, Object... values) {
-    return query(sql -> sql.first(query, row -> row.getString(1), values));
-  }
-
   private <T> Uni<T> change(String threadId, RowChange<T> change) {
-    return writes.write(sql -> change.to(new ThreadRow(sql, threadId, now())));
-  }
-
-  private static long now() {
-    return ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
+    return writes.write(sql -> change.to(ThreadRow.now(sql, threadId)));
   }
 
   @FunctionalInterface

@@ -11,7 +11,10 @@ import dev.pleat.thread.ThreadStore.Write;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -24,6 +27,14 @@ import java.util.concurrent.TimeUnit;
  */
 record ThreadRow(Sql sql, String id, long now) {
   private static final String HELD = " WHERE id = ? AND lease = ? AND lease_ends > ?";
+
+  static ThreadRow now(Sql sql, String id) {
+    return new ThreadRow(sql, id, clock());
+  }
+
+  static long clock() {
+    return ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
+  }
 
   ThreadInfo create(ThreadInfo thread) throws SQLException {
     sql.update(
@@ -39,12 +50,40 @@ record ThreadRow(Sql sql, String id, long now) {
     return Json.read(row.getString("info"), ThreadInfo.class);
   }
 
+  /** Makes a branch, unless its id is taken. */
+  boolean start(ThreadInfo branch, String familyId, Write write) throws SQLException {
+    if (exists()) {
+      return false;
+    }
+    create(branch);
+    sql.update("UPDATE threads SET family = ? WHERE id = ?", familyId, id);
+    for (String letter : write.consumed()) {
+      sql.update("INSERT INTO letters (thread, id) VALUES (?, ?)", id, letter);
+    }
+    write(write);
+    return true;
+  }
+
+  boolean keep(Map<String, String> texts) throws SQLException {
+    boolean exists = exists();
+    if (exists) {
+      store(texts);
+    }
+    return exists;
+  }
+
   boolean delete() throws SQLException {
     return sql.update("DELETE FROM threads WHERE id = ?", id) > 0;
   }
 
+  /** Deletes the thread unless it has a family. Tells whether it is gone. */
+  boolean deleteIfAlone() throws SQLException {
+    sql.update("DELETE FROM threads WHERE id = ? AND family IS NULL", id);
+    return !exists();
+  }
+
   Posted post(Letter letter, int maxWaiting) throws SQLException {
-    if (sql.number("SELECT 1 FROM threads WHERE id = ?", id) == 0) {
+    if (!exists()) {
       return Posted.NO_THREAD;
     }
     if (sql.number("SELECT 1 FROM letters WHERE thread = ? AND id = ?", id, letter.id()) == 1) {
@@ -99,21 +138,33 @@ record ThreadRow(Sql sql, String id, long now) {
     if (!writable(lease, write.expected())) {
       throw new Fenced(id);
     }
+    write(write);
+  }
+
+  private void write(Write write) throws SQLException {
     long head = write.expected();
     for (String entry : write.entries()) {
       head++;
       sql.update("INSERT INTO entries VALUES (?, ?, ?)", id, head, entry);
     }
     sql.update("UPDATE threads SET head = ? WHERE id = ?", head, id);
-    for (var result : write.results().entrySet()) {
-      sql.update("REPLACE INTO results VALUES (?, ?, ?)", id, result.getKey(), result.getValue());
-    }
+    store(write.results());
     for (String letter : write.consumed()) {
       sql.update("UPDATE letters SET body = NULL WHERE thread = ? AND id = ?", id, letter);
     }
     if (write.snapshot() != null) {
       sql.update("REPLACE INTO snapshots VALUES (?, ?)", id, write.snapshot());
     }
+  }
+
+  private void store(Map<String, String> texts) throws SQLException {
+    for (var text : texts.entrySet()) {
+      sql.update("REPLACE INTO results VALUES (?, ?, ?)", id, text.getKey(), text.getValue());
+    }
+  }
+
+  private boolean exists() throws SQLException {
+    return sql.number("SELECT 1 FROM threads WHERE id = ?", id) == 1;
   }
 
   private Optional<Long> head(Lease lease) throws SQLException {

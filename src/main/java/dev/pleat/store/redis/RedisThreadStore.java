@@ -4,7 +4,9 @@ import static dev.pleat.store.redis.ThreadKeys.items;
 import static dev.pleat.store.redis.ThreadKeys.outcome;
 
 import dev.pleat.json.Json;
+import dev.pleat.store.Families;
 import dev.pleat.store.redis.Listings.Place;
+import dev.pleat.thread.Branching;
 import dev.pleat.thread.Fenced;
 import dev.pleat.thread.Lease;
 import dev.pleat.thread.Page;
@@ -17,14 +19,10 @@ import io.vertx.mutiny.redis.client.Command;
 import io.vertx.mutiny.redis.client.Response;
 import io.vertx.redis.client.RedisOptions;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -38,6 +36,7 @@ public final class RedisThreadStore implements ThreadStore, AutoCloseable {
   private final DueIndex due;
   private final Listings listings;
   private final Hints hints;
+  private final Families families;
 
   private RedisThreadStore(Vertx vertx, RedisOptions options, int database) {
     this.link = new Link(vertx, options);
@@ -45,6 +44,7 @@ public final class RedisThreadStore implements ThreadStore, AutoCloseable {
     this.due = new DueIndex(link, threads);
     this.listings = new Listings(link, threads);
     this.hints = new Hints(vertx, options, link, database);
+    this.families = new Families(this, new FamilyKeys(link, threads, listings));
   }
 
   /** Fails if Redis cannot be reached, or holds the data of a newer release. */
@@ -67,12 +67,11 @@ public final class RedisThreadStore implements ThreadStore, AutoCloseable {
             });
   }
 
-  /** Epochs start at random, so that those of a deleted thread of the same id do not recur. */
   @Override
   public Uni<ThreadInfo> create(ThreadInfo thread) {
-    long epoch = ThreadLocalRandom.current().nextLong(Long.MAX_VALUE / 2);
+
     return threads
-        .run("create", thread.id(), Json.write(thread), thread.owner(), epoch)
+        .run("create", thread.id(), Json.write(thread), thread.owner(), ThreadKeys.firstEpoch())
         .call(reply -> listings.put(Place.in(reply, thread.id())))
         .map(reply -> Json.read(reply.get(0).toString(), ThreadInfo.class));
   }
@@ -89,9 +88,26 @@ public final class RedisThreadStore implements ThreadStore, AutoCloseable {
 
   @Override
   public Uni<Void> delete(String threadId) {
+    String hint = hints.toOthers(Hint.Kind.DELETED, threadId);
     return threads
-        .run("delete", threadId, hints.channel(), hints.toOthers(Hint.Kind.DELETED, threadId))
-        .chain(reply -> outcome(reply).equals("DELETED") ? unlist(threadId, reply) : done());
+        .run("delete", threadId, hints.channel(), hint, "false")
+        .chain(reply -> afterDelete(threadId, hint, reply));
+  }
+
+  private Uni<Void> afterDelete(String threadId, String hint, Response reply) {
+    return switch (outcome(reply)) {
+      case "DELETED" -> unlist(threadId, reply);
+      case "RELATED" ->
+          families.leave(
+              threadId,
+              Uni.createFrom()
+                  .deferred(
+                      () ->
+                          threads
+                              .run("delete", threadId, hints.channel(), hint, "true")
+                              .chain(again -> afterDelete(threadId, hint, again))));
+      default -> done();
+    };
   }
 
   @Override
@@ -110,16 +126,16 @@ public final class RedisThreadStore implements ThreadStore, AutoCloseable {
   }
 
   private Uni<Boolean> expire(String threadId, String cutoff) {
+    String hint = hints.toAll(Hint.Kind.DELETED, threadId);
     return threads
-        .run("delete", threadId, hints.channel(), hints.toAll(Hint.Kind.DELETED, threadId), cutoff)
-        .call(
+        .run("delete", threadId, hints.channel(), hint, "false", cutoff)
+        .chain(
             reply ->
                 switch (outcome(reply)) {
-                  case "DELETED" -> unlist(threadId, reply);
-                  case "SPARED" -> listings.put(Place.in(reply, threadId));
-                  default -> listings.forget(threadId, cutoff);
-                })
-        .map(reply -> outcome(reply).equals("DELETED"));
+                  case "SPARED" -> listings.put(Place.in(reply, threadId)).replaceWith(false);
+                  case "NO_THREAD" -> listings.forget(threadId, cutoff).replaceWith(false);
+                  default -> afterDelete(threadId, hint, reply).replaceWith(true);
+                });
   }
 
   private Uni<Void> unlist(String threadId, Response deleted) {
@@ -205,17 +221,11 @@ public final class RedisThreadStore implements ThreadStore, AutoCloseable {
   @Override
   public Uni<Void> append(Lease lease, Write write) {
     String hint = hints.toOthers(Hint.Kind.LOG, lease.threadId());
-    List<Object> arguments =
-        new ArrayList<>(List.of(lease.token(), write.expected(), hints.channel(), hint));
-    List<String> results = new ArrayList<>();
-    write.results().forEach((handle, text) -> Collections.addAll(results, handle, text));
-    List<String> snapshot = Stream.ofNullable(write.snapshot()).toList();
-    for (Collection<String> list : List.of(write.entries(), results, write.consumed(), snapshot)) {
-      arguments.add(list.size());
-      arguments.addAll(list);
-    }
     return threads
-        .run("append", lease.threadId(), arguments.toArray())
+        .run(
+            "append",
+            lease.threadId(),
+            ThreadKeys.withWrite(write, lease.token(), write.expected(), hints.channel(), hint))
         .chain(
             written ->
                 written.toBoolean()
@@ -225,7 +235,7 @@ public final class RedisThreadStore implements ThreadStore, AutoCloseable {
 
   @Override
   public Uni<List<String>> read(String threadId, long after, int limit) {
-    return threads.entries(threadId, after, limit);
+    return families.read(threadId, after, limit);
   }
 
   @Override
@@ -235,7 +245,7 @@ public final class RedisThreadStore implements ThreadStore, AutoCloseable {
 
   @Override
   public Uni<Optional<String>> result(String threadId, String handle) {
-    return threads.field(threadId, "results", handle);
+    return families.result(threadId, handle);
   }
 
   @Override
@@ -254,6 +264,11 @@ public final class RedisThreadStore implements ThreadStore, AutoCloseable {
   @Override
   public Multi<Hint> hints() {
     return hints.listen();
+  }
+
+  @Override
+  public Optional<Branching> branching() {
+    return Optional.of(families);
   }
 
   @Override

@@ -2,13 +2,17 @@ package dev.pleat.store.redis;
 
 import dev.pleat.json.Json;
 import dev.pleat.thread.ThreadInfo;
+import dev.pleat.thread.ThreadStore;
 import io.smallrye.mutiny.Uni;
 import io.vertx.mutiny.redis.client.Command;
 import io.vertx.mutiny.redis.client.Response;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -42,12 +46,41 @@ record ThreadKeys(Link link) {
         .map(value -> Optional.ofNullable(value).map(Response::toString));
   }
 
-  Uni<List<String>> entries(String threadId, long after, int limit) {
+  /** Absent if the stream begins later, as a branch's does. */
+  Uni<Optional<List<String>>> entries(String threadId, long after, int limit) {
     if (limit == 0) {
-      return Uni.createFrom().item(List.of());
+      return Uni.createFrom().item(Optional.of(List.of()));
     }
     return link.send(Command.XRANGE, key(threadId, "log"), after + "-1", "+", "COUNT", limit)
-        .map(range -> items(range).map(entry -> entry.get(1).get(1).toString()).toList());
+        .map(
+            range ->
+                range.size() > 0 && !range.get(0).get(0).toString().equals(after + 1 + "-0")
+                    ? Optional.empty()
+                    : Optional.of(
+                        items(range).map(entry -> entry.get(1).get(1).toString()).toList()));
+  }
+
+  /** Epochs start at random, so that those of a deleted thread of the same id do not recur. */
+  static long firstEpoch() {
+    return ThreadLocalRandom.current().nextLong(Long.MAX_VALUE / 2);
+  }
+
+  /** A script's arguments, followed by a write in the form that the prelude reads. */
+  static Object[] withWrite(ThreadStore.Write write, Object... first) {
+    List<Object> arguments = new ArrayList<>(List.of(first));
+    List<String> snapshot = Stream.ofNullable(write.snapshot()).toList();
+    for (Collection<String> list :
+        List.of(write.entries(), pairs(write.results()), write.consumed(), snapshot)) {
+      arguments.add(list.size());
+      arguments.addAll(list);
+    }
+    return arguments.toArray();
+  }
+
+  static List<String> pairs(Map<String, String> texts) {
+    return texts.entrySet().stream()
+        .flatMap(text -> Stream.of(text.getKey(), text.getValue()))
+        .toList();
   }
 
   static Stream<Response> items(Response array) {
