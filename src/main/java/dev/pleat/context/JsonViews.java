@@ -2,16 +2,22 @@ package dev.pleat.context;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pleat.json.Json;
 import dev.pleat.json.Tables;
+import java.util.Comparator;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Views of a JSON result: all of it in fewer tokens, or as much as fits. */
 final class JsonViews {
@@ -25,6 +31,9 @@ final class JsonViews {
   private static final List<Integer> FIELD_LENGTHS = List.of(1_000, 300, 120, 60, 30);
 
   private static final int OUTLINE = 800;
+
+  /** A wrapped text is looked for in so many items of a list. */
+  private static final int WRAPPER_ITEMS = 10;
 
   private JsonViews() {}
 
@@ -44,40 +53,95 @@ final class JsonViews {
   }
 
   /**
-   * For a value that is too large: every row without its long fields, or failing that an outline.
+   * For a value that is too large: every row without its long fields, or the value with its one
+   * long text cut, or failing those an outline.
    */
   static String reduced(JsonNode json, String handle, int length, int tokens) {
-    String heading =
-        "[Too large to show (%d characters); %s. Stored whole as %s: use query_result, with sql, path or grep.]";
+    UnaryOperator<String> heading =
+        what ->
+            "[Too large to show (%d characters); %s. Stored whole as %s: use query_result, with sql, path or grep.]"
+                .formatted(length, what, handle);
+    return everyRow(json, heading, tokens)
+        .or(() -> withTextCut(json, handle, heading, tokens))
+        .orElseGet(
+            () -> outline(json, heading.apply("this is an outline"), Math.min(tokens, OUTLINE)));
+  }
+
+  private static Optional<String> everyRow(
+      JsonNode json, UnaryOperator<String> heading, int tokens) {
     Optional<Rows> table =
         Rows.in(json).filter(rows -> rows.rows().size() > 1 && rows.rows().size() < tokens / 3);
-    if (table.isPresent()) {
-      Map<String, Double> lengths = FieldPaths.averageLengths(json, table.get());
-      Set<String> tried = Set.of();
-      for (int longest : FIELD_LENGTHS) {
-        Set<String> dropped =
-            lengths.keySet().stream()
-                .filter(path -> requireNonNull(lengths.get(path)) > longest)
-                .collect(Collectors.toCollection(LinkedHashSet::new));
-        if (!dropped.equals(tried) && dropped.size() < lengths.size()) {
-          String what =
-              "all "
-                  + table.get().rows().size()
-                  + " rows are here, without "
-                  + FieldPaths.list(dropped);
-          String view =
-              heading.formatted(length, what, handle)
-                  + "\n"
-                  + Tables.pack(FieldPaths.without(json, dropped));
-          if (Tokens.fits(view, tokens)) {
-            return view;
-          }
-        }
-        tried = dropped;
-      }
+    if (table.isEmpty()) {
+      return Optional.empty();
     }
-    return outline(
-        json, heading.formatted(length, "this is an outline", handle), Math.min(tokens, OUTLINE));
+    Map<String, Double> lengths = FieldPaths.averageLengths(json, table.get());
+    String all = "all " + table.get().rows().size() + " rows are here";
+    return FIELD_LENGTHS.stream()
+        .<Set<String>>map(
+            longest ->
+                lengths.keySet().stream()
+                    .filter(path -> requireNonNull(lengths.get(path)) > longest)
+                    .collect(Collectors.toCollection(LinkedHashSet::new)))
+        .distinct()
+        .filter(dropped -> dropped.size() < lengths.size())
+        .map(
+            dropped ->
+                heading.apply(
+                        all
+                            + (dropped.isEmpty()
+                                ? ", in a shorter form"
+                                : ", without " + FieldPaths.list(dropped)))
+                    + "\n"
+                    + Tables.pack(FieldPaths.without(json, dropped)))
+        .filter(view -> Tokens.fits(view, tokens))
+        .findFirst();
+  }
+
+  /** For a file or a command's output in a wrapper: the other fields, and then the text, cut. */
+  private static Optional<String> withTextCut(
+      JsonNode json, String handle, UnaryOperator<String> heading, int tokens) {
+    return texts(json, "$", JsonPointer.empty())
+        .max(Comparator.comparingInt(text -> text.value().length()))
+        .flatMap(
+            text -> {
+              JsonNode rest = json.deepCopy();
+              ((ObjectNode) rest.at(text.pointer().head()))
+                  .put(text.pointer().last().getMatchingProperty(), "(below)");
+              String start =
+                  heading.apply("one text is cut, so read on with path " + Json.write(text.path()))
+                      + "\n"
+                      + rest
+                      + "\n";
+              return Tokens.fits(start, tokens / 3)
+                  ? Optional.of(start + TextViews.headAndTail(text.value(), handle, tokens / 2))
+                  : Optional.empty();
+            });
+  }
+
+  /** A field that holds a long text. {@code path} is its place in JSONPath. */
+  private record LongText(String value, String path, JsonPointer pointer) {}
+
+  private static Stream<LongText> texts(JsonNode node, String path, JsonPointer pointer) {
+    if (node.isArray()) {
+      return IntStream.range(0, Math.min(node.size(), WRAPPER_ITEMS))
+          .boxed()
+          .filter(i -> node.get(i).isContainerNode())
+          .flatMap(i -> texts(node.get(i), path + "[" + i + "]", pointer.appendIndex(i)));
+    }
+    if (node.isTextual()) {
+      return Stream.of(new LongText(node.asText(), path, pointer));
+    }
+    return node.propertyStream()
+        .filter(
+            field ->
+                field.getValue().isContainerNode()
+                    || field.getValue().asText().length() > FIELD_LENGTHS.get(0))
+        .flatMap(
+            field ->
+                texts(
+                    field.getValue(),
+                    path + Rows.step(field.getKey()),
+                    pointer.appendProperty(field.getKey())));
   }
 
   private static String outline(JsonNode json, String heading, int tokens) {

@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -17,8 +18,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -37,6 +36,9 @@ import java.util.stream.Stream;
  *   "columns": ["id", "user.name", "url", "label"],
  *   "rows": [[7, "Ana", "issues/", "bug"], [8, "Ben", "pulls/", null]]}}
  * }</pre>
+ *
+ * <p>A dot in a column's name leads into a nested object, unless a backslash stands before it. A
+ * field that is null in some rows and absent in others has the latter under {@code absent_in_rows}.
  */
 public final class Tables {
   private static final String TABLE = "$table";
@@ -45,11 +47,9 @@ public final class Tables {
   private static final String PREFIXES = "values_start_with";
   private static final String SUFFIXES = "values_end_with_column";
   private static final String OPTIONAL = "absent_where_null";
+  private static final String ABSENT = "absent_in_rows";
   private static final int FEWEST_ROWS = 3;
   private static final int SHORTEST_SHARED_TEXT = 16;
-
-  private static final int LONG_TABLE = 10;
-  private static final Pattern DAY = Pattern.compile("\\d{4}-\\d\\d-\\d\\dT");
 
   private Tables() {}
 
@@ -78,7 +78,7 @@ public final class Tables {
 
   /**
    * Adds a column for each field of these objects, and for the fields of nested objects under
-   * dotted names. Adds none, and gives false, if a table would be ambiguous or mostly empty.
+   * dotted names. Adds none, and gives false, if a table would be mostly empty.
    */
   private static boolean addColumns(
       String parent, List<JsonNode> objects, Map<String, List<JsonNode>> columns) {
@@ -88,22 +88,16 @@ public final class Tables {
     if ((long) names.size() * objects.size() > 3 * cells) {
       return false;
     }
-    Map<String, List<JsonNode>> found = new LinkedHashMap<>();
     for (String name : names) {
       List<JsonNode> values = objects.stream().map(object -> object.path(name)).toList();
-      if (name.contains(".")
-          || (values.stream().anyMatch(JsonNode::isMissingNode)
-              && values.stream().anyMatch(JsonNode::isNull))) {
-        return false;
-      }
+      String column = parent + name.replace("\\", "\\\\").replace(".", "\\.");
       boolean nested =
           values.stream()
               .allMatch(value -> value.isMissingNode() || (value.isObject() && !value.isEmpty()));
-      if (!nested || !addColumns(parent + name + ".", values, found)) {
-        found.put(parent + name, values);
+      if (!nested || !addColumns(column + ".", values, columns)) {
+        columns.put(column, values);
       }
     }
-    columns.putAll(found);
     return true;
   }
 
@@ -134,9 +128,7 @@ public final class Tables {
           }
           Optional<String> id = sharedEnd(values, columns, prefix);
           id.ifPresent(other -> table.withObjectProperty(SUFFIXES).put(name, other));
-          if (values.stream().anyMatch(JsonNode::isMissingNode)) {
-            table.withArrayProperty(OPTIONAL).add(name);
-          }
+          noteAbsences(name, values, table);
           names.add(name);
           for (int row = 0; row < size; row++) {
             String suffix =
@@ -149,6 +141,19 @@ public final class Tables {
     return Json.object().set(TABLE, table);
   }
 
+  private static void noteAbsences(String name, List<JsonNode> values, ObjectNode table) {
+    int[] absent =
+        IntStream.range(0, values.size()).filter(row -> values.get(row).isMissingNode()).toArray();
+    if (absent.length == 0) {
+      return;
+    }
+    if (values.stream().anyMatch(JsonNode::isNull)) {
+      table.withObjectProperty(ABSENT).set(name, Json.tree(absent));
+    } else {
+      table.withArrayProperty(OPTIONAL).add(name);
+    }
+  }
+
   private static JsonNode cell(JsonNode value, String prefix, String suffix) {
     if (value.isMissingNode()) {
       return NullNode.getInstance();
@@ -159,10 +164,7 @@ public final class Tables {
         : packed(value);
   }
 
-  /**
-   * The start that a column's texts share, up to a slash, so that no id or word is split. In a long
-   * table it can also be the day of a column of timestamps.
-   */
+  /** The start that a column's texts share, up to a slash, so that no id, date or word is split. */
   private static String sharedStart(List<JsonNode> values) {
     List<String> texts =
         values.stream().filter(JsonNode::isTextual).map(JsonNode::asText).sorted().toList();
@@ -172,10 +174,6 @@ public final class Tables {
     String first = texts.get(0);
     int differs = Arrays.mismatch(first.toCharArray(), texts.get(texts.size() - 1).toCharArray());
     String shared = differs < 0 ? first : first.substring(0, differs);
-    Matcher day = DAY.matcher(shared);
-    if (texts.size() >= LONG_TABLE && day.lookingAt()) {
-      return day.group();
-    }
     int length = shared.lastIndexOf('/') + 1;
     return length < SHORTEST_SHARED_TEXT ? "" : shared.substring(0, length);
   }
@@ -205,6 +203,13 @@ public final class Tables {
   private static ArrayNode rows(JsonNode table) {
     Set<String> optional =
         table.path(OPTIONAL).valueStream().map(JsonNode::asText).collect(toSet());
+    Map<Integer, Set<String>> absent = new HashMap<>();
+    table
+        .path(ABSENT)
+        .forEachEntry(
+            (name, where) ->
+                where.forEach(
+                    row -> absent.computeIfAbsent(row.asInt(), any -> new HashSet<>()).add(name)));
     ArrayNode rows = Json.array();
     for (JsonNode cells : table.path("rows")) {
       Map<String, JsonNode> fields = new LinkedHashMap<>();
@@ -219,6 +224,7 @@ public final class Tables {
                   : cell);
         }
       }
+      fields.keySet().removeAll(absent.getOrDefault(rows.size(), Set.of()));
       table.path(CONSTANTS).forEachEntry(fields::put);
       table
           .path(SUFFIXES)
@@ -237,16 +243,18 @@ public final class Tables {
     return rows;
   }
 
-  private static void put(ObjectNode object, String dottedName, JsonNode value) {
-    int dot = dottedName.indexOf('.');
-    if (dot < 0) {
-      object.set(dottedName, value);
-    } else {
-      put(
-          object.withObjectProperty(dottedName.substring(0, dot)),
-          dottedName.substring(dot + 1),
-          value);
+  private static void put(ObjectNode row, String column, JsonNode value) {
+    ObjectNode object = row;
+    StringBuilder name = new StringBuilder();
+    for (int at = 0; at < column.length(); at++) {
+      if (column.charAt(at) == '.') {
+        object = object.withObjectProperty(name.toString());
+        name.setLength(0);
+      } else {
+        name.append(column.charAt(column.charAt(at) == '\\' ? ++at : at));
+      }
     }
+    object.set(name.toString(), value);
   }
 
   private static JsonNode mapChildren(JsonNode json, UnaryOperator<JsonNode> change) {

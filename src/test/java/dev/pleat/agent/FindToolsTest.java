@@ -16,6 +16,8 @@ import dev.pleat.tool.Outcome;
 import dev.pleat.tool.Policy;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class FindToolsTest {
   private static final List<String> VERBS =
@@ -85,6 +87,15 @@ class FindToolsTest {
     assertThat(Prompts.tools(model.last()))
         .contains("merge_category")
         .doesNotContain("find_tools", "merge_order");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"meetings,meeting", "branches,branch", "policies,policy", "releases,release"})
+  void aPluralFindsTheToolsOfItsSingular(String query, String noun) {
+    model.then(find(query));
+    agent().on(model).say("Go.");
+
+    assertThat(model.lastSeen()).contains("get_" + noun);
   }
 
   @Test

@@ -96,6 +96,27 @@ class ViewsTest {
   }
 
   @Test
+  void aJsonFileThatFitsOnlyAsATableKeepsEveryRow() {
+    ArrayNode rows = Json.array();
+    IntStream.range(0, 1_500)
+        .forEach(n -> rows.addObject().put("number", n).put("state", "open").put("locked", false));
+    List<String> view = viewOf(rows.toPrettyString(), "{'path':'a.json'}").lines().toList();
+
+    assertThat(view.get(0)).contains("all 1500 rows are here", "r1");
+    assertThat(Tables.unpack(Json.read(view.get(1), JsonNode.class))).isEqualTo(rows);
+  }
+
+  @Test
+  void aLongTextInAWrapperIsCutByLinesBesideTheOtherFields() {
+    ObjectNode result = Json.object().put("exit_code", 3);
+    result.putArray("streams").addObject().put("out/err", lines(5_000));
+
+    assertThat(viewOf(result.toString(), "{}"))
+        .contains("\"exit_code\":3", "path \"$.streams[0]['out/err']\"", lines(100), "5000 lines")
+        .endsWith(lines(5_000).substring(lines(4_990).length()));
+  }
+
+  @Test
   void aTableThatIsTooLargeKeepsEveryRowsShortFields() {
     ArrayNode issues = Json.array();
     IntStream.range(1_000, 1_100)

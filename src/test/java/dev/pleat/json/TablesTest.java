@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 
 class TablesTest {
   private static final List<String> KEYS =
-      List.of("id", "url", "link", "at", "user", "a.b", "", "rows");
+      List.of("id", "url", "link", "at", "user", "a.b", "", "rows", "a\\");
 
   private static JsonNode json(String text) {
     return Json.read(text.replace('\'', '"'), JsonNode.class);
@@ -46,7 +46,7 @@ class TablesTest {
   }
 
   @Test
-  void idsThatStartAlikeStayWhole() {
+  void idsAndTimesThatStartAlikeStayWhole() {
     ArrayNode orders = Json.array();
     IntStream.range(10, 40)
         .forEach(
@@ -54,11 +54,24 @@ class TablesTest {
                 orders
                     .addObject()
                     .put("reference", "ORDER-2026-EUROPE-0000" + n)
-                    .put("quantity", n));
+                    .put("at", "2026-03-20T10:00:" + n + "Z"));
 
     assertThat(Tables.pack(orders).toString())
         .startsWith("{\"$table\"")
-        .contains("ORDER-2026-EUROPE-000017");
+        .contains("ORDER-2026-EUROPE-000017", "2026-03-20T10:00:17Z");
+  }
+
+  @Test
+  void aDottedKeyOrAFieldThatIsBothNullAndAbsentStillGivesATable() {
+    ArrayNode rows = Json.array();
+    IntStream.range(0, 30).forEach(n -> rows.addObject().put("@odata.id", n).put("owner", "u" + n));
+    ((ObjectNode) rows.get(3)).putNull("owner");
+    ((ObjectNode) rows.get(5)).remove("owner");
+    JsonNode packed = Tables.pack(rows);
+
+    assertThat(packed.at("/$table/columns/0").asText()).isEqualTo("@odata\\.id");
+    assertThat(packed.at("/$table/absent_in_rows")).isEqualTo(json("{'owner': [5]}"));
+    assertThat(Tables.unpack(packed)).isEqualTo(rows);
   }
 
   @Test
@@ -90,7 +103,7 @@ class TablesTest {
   private static JsonNode records(Random random, int depth) {
     Map<String, Integer> kinds = new LinkedHashMap<>();
     KEYS.stream()
-        .filter(key -> random.nextInt(key.contains(".") ? 12 : 2) == 0)
+        .filter(key -> random.nextInt(2) == 0)
         .forEach(key -> kinds.put(key, random.nextInt(9)));
     int oddness = List.of(4, 30, 1_000).get(random.nextInt(3));
     ArrayNode rows = Json.array();

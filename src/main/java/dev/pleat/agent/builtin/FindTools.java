@@ -36,7 +36,7 @@ public final class FindTools implements Builtin {
   private static final Pattern BETWEEN_WORDS =
       Pattern.compile("[^\\p{L}\\p{N}]+|(?<=\\p{Ll})(?=\\p{Lu})");
 
-  private static final Pattern ENDING = Pattern.compile("(?<=...)(ies|ing|ed|es|e|y|(?<!s)s)$");
+  private static final Pattern ENDING = Pattern.compile("(?<=...)(ing|ed|[eisy]){1,8}$");
 
   private final Function<ThreadState, PhasePrompts> phases;
 
