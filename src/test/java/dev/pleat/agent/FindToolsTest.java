@@ -53,6 +53,7 @@ class FindToolsTest {
         .containsExactly("pin_constraint", "find_tools");
     assertThat(Prompts.tools(model.prompts().get(1))).element(2).isEqualTo("archive_category");
     assertThat(model.lastSeen()).isEqualTo("Ran archive_category");
+    assertThat(model.prompts()).allMatch(prompt -> Prompts.tokens(prompt) <= 8_000);
   }
 
   @Test

@@ -17,6 +17,7 @@ import dev.pleat.testing.Stores;
 import dev.pleat.testing.TestAgent;
 import dev.pleat.testing.TestEngine;
 import dev.pleat.thread.Entry;
+import dev.pleat.thread.Event;
 import dev.pleat.thread.Fenced;
 import dev.pleat.thread.Input;
 import dev.pleat.thread.ThreadState;
@@ -30,6 +31,7 @@ import dev.pleat.tool.Traits;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 import java.lang.reflect.Proxy;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -58,13 +60,14 @@ final class GeneratedThread {
   /** Each run of a tool: its name, its key, and what it returned. */
   final List<List<String>> runs = new CopyOnWriteArrayList<>();
 
-  final List<Entry> entries;
+  final List<Entry> entries = new ArrayList<>();
   final TestEngine engine;
 
   private final Random random;
   private final Random crashes;
   private final ThreadStore store = Stores.embedded();
   private final AtomicInteger unique = new AtomicInteger();
+  private ThreadState state = ThreadState.EMPTY;
   private volatile String rule = "";
   private volatile TestEngine running;
 
@@ -81,7 +84,10 @@ final class GeneratedThread {
       play(turn, current);
     }
     this.engine = current;
-    this.entries = current.entries(0);
+  }
+
+  <T extends Event> List<T> events(Class<T> kind) {
+    return entries.stream().map(Entry::event).filter(kind::isInstance).map(kind::cast).toList();
   }
 
   /** Of each size, one whose regions all lend, one with some fixed, and one with all fixed. */
@@ -115,18 +121,28 @@ final class GeneratedThread {
     boolean pin = random.nextInt(6) == 0;
     requests.put(turn, "Request " + turn + ". " + rule + (pin ? "" : " " + text()));
     Input message = new Input.Say("turn-" + turn, requests.get(turn), pin);
-    current.send(message);
-    for (ThreadState state = current.state();
-        state.turn() != null || state.counts().turns() < turn;
-        state = current.state()) {
+    send(message, current);
+    while (state.turn() != null || state.counts().turns() < turn) {
       // A repeat of the message only wakes the thread, as the sweep would.
-      current.send(message);
-      if (!current.questions().isEmpty() && TestEngine.await(store.inbox("t")).isEmpty()) {
-        current.send(
+      send(message, current);
+      boolean asked = state.turn() != null && !state.turn().batch().questions().isEmpty();
+      if (asked && TestEngine.await(store.inbox("t")).isEmpty()) {
+        send(
             random.nextInt(5) == 0
                 ? new Input.Cancel("cancel-" + unique.incrementAndGet())
-                : current.decision(random.nextBoolean(), "Because."));
+                : current.decision(random.nextBoolean(), "Because."),
+            current);
       }
+    }
+  }
+
+  /** Waits for the thread to rest, and reads only the entries that are new. */
+  private void send(Input input, TestEngine current) {
+    current.post(input);
+    current.rest();
+    for (Entry entry : current.entries(state.position())) {
+      entries.add(entry);
+      state = state.after(entry);
     }
   }
 

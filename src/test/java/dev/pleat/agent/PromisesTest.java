@@ -26,10 +26,12 @@ import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -38,18 +40,25 @@ import org.junit.jupiter.params.provider.MethodSource;
  * The engine's seven promises, over generated threads. Set {@code -Dpleat.seeds} for more of them.
  */
 class PromisesTest {
-  private static final List<GeneratedThread> THREADS =
-      IntStream.rangeClosed(1, Integer.getInteger("pleat.seeds", 9))
-          .mapToObj(GeneratedThread::new)
-          .toList();
+  private static List<GeneratedThread> threads;
 
   /**
    * A call of the agent's own, with the state that it was made from and the events since the last.
    */
   private record Moment(ThreadState state, Prompt prompt, List<Event> since) {}
 
+  /** Side by side, since each thread spends much of its time waiting for its store. */
+  @BeforeAll
+  static void generate() {
+    threads =
+        IntStream.rangeClosed(1, Integer.getInteger("pleat.seeds", 9))
+            .parallel()
+            .mapToObj(GeneratedThread::new)
+            .toList();
+  }
+
   static List<GeneratedThread> threads() {
-    return THREADS;
+    return threads;
   }
 
   private static List<Moment> calls(GeneratedThread thread) {
@@ -79,7 +88,7 @@ class PromisesTest {
   @Test
   void theThreadsMixEverythingAndHitNoFault() {
     List<Event> events =
-        THREADS.stream().flatMap(thread -> thread.entries.stream()).map(Entry::event).toList();
+        threads.stream().flatMap(thread -> thread.entries.stream()).map(Entry::event).toList();
     Set<Class<?>> kinds =
         events.stream().map(Object::getClass).collect(Collectors.<Class<?>>toSet());
 
@@ -93,7 +102,7 @@ class PromisesTest {
             Event.Recovered.class,
             Event.Delegated.class,
             Event.ConstraintsChanged.class);
-    assertThat(THREADS.stream().flatMap(thread -> calls(thread).stream()))
+    assertThat(threads.stream().flatMap(thread -> calls(thread).stream()))
         .anyMatch(
             call ->
                 changedInMidTurn(
@@ -152,7 +161,7 @@ class PromisesTest {
     thread.requests.forEach(
         (turn, text) -> assertThat(thread.engine.stored("m" + turn)).isEqualTo(text));
     List<String> handles =
-        thread.engine.events(Event.ToolFinished.class).stream()
+        thread.events(Event.ToolFinished.class).stream()
             .filter(done -> !done.result().failed() && !Agent.RESERVED.contains(done.tool()))
             .map(done -> done.result().handle())
             .toList();
@@ -195,6 +204,33 @@ class PromisesTest {
       assertThat(pinned).allMatch(memoryAndResults::contains);
     }
     assertThat(everPinned).isNotEmpty();
+  }
+
+  @Test
+  void aSubAgentSeesEveryConstraintInForce() {
+    int checked = 0;
+    for (GeneratedThread thread : threads) {
+      Replay replay = new Replay();
+      ThreadState parent = ThreadState.EMPTY;
+      for (Entry entry : thread.entries) {
+        parent = parent.after(entry);
+        Optional<Prompt> prompt =
+            replay
+                .take(entry)
+                .filter(call -> entry.event() instanceof Event.Delegated)
+                .map(call -> call.prompt().get())
+                .filter(each -> each.purpose() != Prompt.Purpose.SUMMARY);
+        if (prompt.isPresent()) {
+          for (Constraint rule : parent.root().constraints().pinned()) {
+            assertThat(prompt.get().system())
+                .as("%s, entry %d", thread, entry.position())
+                .contains(rule.quote());
+            checked++;
+          }
+        }
+      }
+    }
+    assertThat(checked).isPositive();
   }
 
   @ParameterizedTest
@@ -267,7 +303,7 @@ class PromisesTest {
     Map<String, List<List<String>>> byOutput =
         thread.runs.stream().collect(Collectors.groupingBy(run -> run.get(2)));
     long started =
-        thread.engine.events(Event.ToolsStarted.class).stream()
+        thread.events(Event.ToolsStarted.class).stream()
             .mapToLong(event -> event.handles().size())
             .sum();
 

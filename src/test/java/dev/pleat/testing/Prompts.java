@@ -15,10 +15,13 @@ import dev.pleat.model.ToolCall;
 import dev.pleat.model.ToolSpec;
 import dev.pleat.tool.Budget;
 import java.util.ArrayDeque;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
@@ -27,6 +30,10 @@ import java.util.stream.Stream;
 public final class Prompts {
   private static final Encoding ENCODING =
       Encodings.newLazyEncodingRegistry().getEncoding(EncodingType.CL100K_BASE);
+
+  /** A thread's prompts repeat most of their messages, so each text is counted once. */
+  private static final Map<String, Integer> COUNTS =
+      Collections.synchronizedMap(new WeakHashMap<>());
 
   private Prompts() {}
 
@@ -53,7 +60,7 @@ public final class Prompts {
   }
 
   public static int tokens(String text) {
-    return ENCODING.countTokensOrdinary(text);
+    return COUNTS.computeIfAbsent(text, ENCODING::countTokensOrdinary);
   }
 
   public static int tokens(Prompt prompt) {
