@@ -38,6 +38,12 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
+      <!-- CEL's generated classes refuse an older runtime, such as the BOM's. -->
+      <dependency>
+        <groupId>com.google.protobuf</groupId>
+        <artifactId>protobuf-java</artifactId>
+        <version>4.36.2</version>
+      </dependency>
       <!-- The version that the Quarkus extension was built against. -->
       <dependency>
         <groupId>dev.langchain4j</groupId>
@@ -156,6 +162,13 @@
     <dependency>
       <groupId>io.vertx</groupId>
       <artifactId>vertx-uri-template</artifactId>
+    </dependency>
+
+    <!-- Rules -->
+    <dependency>
+      <groupId>dev.cel</groupId>
+      <artifactId>cel</artifactId>
+      <version>0.15.0</version>
     </dependency>
 
     <!-- Context -->

@@ -46,17 +46,18 @@ class ArchitectureTest {
           Map.entry("sql", ""),
           Map.entry("route", "tool thread"),
           Map.entry("thread", "model"),
-          Map.entry("tool", "thread model"),
-          Map.entry("context", "tool thread model"),
-          Map.entry("agent", "context tool thread model"),
+          Map.entry("rule", "thread model"),
+          Map.entry("tool", "rule thread model"),
+          Map.entry("context", "tool rule thread model"),
+          Map.entry("agent", "context tool rule thread model"),
           Map.entry("knowledge", "sql tool thread model"),
           Map.entry("store", "sql thread model"),
           Map.entry("provider", "model"),
-          Map.entry("connector", "tool thread model"),
-          Map.entry("api", "route knowledge agent context tool thread model"),
+          Map.entry("connector", "tool rule thread model"),
+          Map.entry("api", "route knowledge agent context tool rule thread model"),
           Map.entry("pack", "route tool model"),
           Map.entry("marketing", "pack route sql tool thread model"),
-          Map.entry("eval", "agent context tool thread model"));
+          Map.entry("eval", "agent context tool rule thread model"));
 
   /** What any pack may use beyond its packages above. */
   private static final Set<Class<?>> OFFERED_TO_PACKS =

@@ -1,18 +1,16 @@
 package dev.pleat.agent;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.pleat.agent.lease.LeaseScheduler;
 import dev.pleat.agent.live.Broadcast;
-import dev.pleat.agent.loop.Inputs;
 import dev.pleat.agent.loop.Limits;
 import dev.pleat.agent.loop.Loop;
 import dev.pleat.agent.loop.NamedModel;
 import dev.pleat.agent.loop.PreparedAgent;
 import dev.pleat.agent.loop.PricedModel;
 import dev.pleat.agent.loop.Services;
-import dev.pleat.context.Pinning;
-import dev.pleat.context.Shares;
 import dev.pleat.text.Excerpt;
 import dev.pleat.thread.Input;
 import dev.pleat.thread.ThreadInfo;
@@ -45,6 +43,7 @@ public final class Engine {
   private final Agents agents;
   private final Limits limits;
   private final Broadcast broadcast = new Broadcast();
+  private final Map<String, Loop> loops = new ConcurrentHashMap<>();
   private final LeaseScheduler scheduler;
   private final List<Cancellable> background = new CopyOnWriteArrayList<>();
 
@@ -67,7 +66,7 @@ public final class Engine {
     this.log = new ThreadLog(store);
     this.agents = agents;
     this.limits = limits;
-    Map<String, Loop> loops = new ConcurrentHashMap<>();
+
     agents.follow(
         agent -> {
           Services services = Services.of(agent, log, models, limits);
@@ -199,14 +198,7 @@ public final class Engine {
       return Uni.createFrom().voidItem();
     }
     return log.state(thread.id())
-        .invoke(
-            state -> {
-              if (input instanceof Input.Resume resume) {
-                Inputs.check(resume, state);
-              } else {
-                Pinning.after(input, state, Shares.of(agent(thread.agent())));
-              }
-            });
+        .invoke(state -> requireNonNull(loops.get(agent(thread.agent()).id())).check(input, state));
   }
 
   private void heard(ThreadStore.Hint hint) {

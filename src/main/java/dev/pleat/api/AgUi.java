@@ -129,9 +129,11 @@ final class AgUi {
     ObjectNode schema = interrupt.putObject("responseSchema").put("type", "object");
     schema.withObject("/properties/approved").put("type", "boolean");
     schema.withObject("/properties/comment").put("type", "string");
+    schema.withObject("/properties/editedArgs").put("type", "object");
     schema.putArray("required").add("approved");
     ObjectNode extra = interrupt.withObject("/metadata/pleat").put("tool", question.tool());
     extra.set("arguments", question.arguments());
+    extra.set("approvers", Json.tree(question.approvers()));
     extra.set("details", question.details());
     extra.set("constraints", Json.tree(constraints));
     return interrupt;

@@ -90,6 +90,14 @@ final class Frames {
           AgUi.custom(
               "pleat.retry", value.put("delay", retry.delayMillis()).put("model", retry.model())));
     }
+    if (event instanceof Event.Decided decided) {
+      ObjectNode value =
+          Json.object().put("toolCallId", decided.handle()).put("tool", decided.tool());
+      return List.of(
+          AgUi.custom(
+              "pleat.decision",
+              value.setAll(Json.MAPPER.<ObjectNode>valueToTree(decided.verdict()))));
+    }
     if (event instanceof Event.ToolFinished done) {
       Result result = done.result();
       ObjectNode frame =

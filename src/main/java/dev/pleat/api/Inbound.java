@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pleat.json.Json;
 import dev.pleat.thread.Input;
@@ -115,9 +116,16 @@ final class Inbound {
     }
     JsonNode comment = answer.at("/payload/comment");
     boolean said = comment.isTextual() && !comment.asText().isBlank();
+    boolean approves = resolved && approved.asBoolean();
+    JsonNode edited = answer.at("/payload/editedArgs");
+    if (!edited.isMissingNode() && !edited.isNull() && !edited.isObject()) {
+      throw Refusal.invalid("editedArgs is an object: the whole new arguments.");
+    }
     return new Input.Decision(
         answer.path("interruptId").asText(),
-        resolved && approved.asBoolean(),
-        said ? text(comment, "A comment", MOST_COMMENT_CHARS) : null);
+        approves,
+        said ? text(comment, "A comment", MOST_COMMENT_CHARS) : null,
+        approves && edited instanceof ObjectNode arguments ? arguments : null,
+        null);
   }
 }

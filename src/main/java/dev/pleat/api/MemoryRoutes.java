@@ -18,6 +18,8 @@ import dev.pleat.thread.Result;
 import dev.pleat.thread.Root;
 import dev.pleat.thread.ThreadState;
 import dev.pleat.thread.Turn;
+import dev.pleat.tool.Refusal;
+import dev.pleat.tool.Schemas;
 import io.smallrye.mutiny.Uni;
 import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.DELETE;
@@ -62,14 +64,14 @@ public class MemoryRoutes {
   @POST
   @Path("constraints")
   public Uni<RestResponse<Page<Constraint>>> pin(@RestPath String id, @Nullable JsonNode body) {
-    return change(id, new Input.Pin(Inbound.newId(), words(body), null));
+    return change(id, new Input.Pin(Inbound.newId(), words(body), null, check(body)));
   }
 
   @PUT
   @Path("constraints/{constraint}")
   public Uni<RestResponse<Page<Constraint>>> replace(
       @RestPath String id, @RestPath String constraint, @Nullable JsonNode body) {
-    return change(id, new Input.Pin(Inbound.newId(), words(body), constraint));
+    return change(id, new Input.Pin(Inbound.newId(), words(body), constraint, check(body)));
   }
 
   @DELETE
@@ -85,6 +87,17 @@ public class MemoryRoutes {
         given.has("quote") ? given.path("quote") : given.path("text"),
         "A constraint",
         MOST_CONSTRAINT_CHARS);
+  }
+
+  private static Constraint.@Nullable Check check(@Nullable JsonNode body) {
+    if (body == null || !body.hasNonNull("check")) {
+      return null;
+    }
+    if (!body.at("/check/tool").isTextual()) {
+      throw Refusal.invalid(
+          "A check needs the name of a tool, and may have a condition: {\"tool\": …, \"when\": …}.");
+    }
+    return Schemas.bind(body.get("check"), Constraint.Check.class);
   }
 
   /**

@@ -49,7 +49,7 @@ class AgentWiring {
       }
       GuardedTools guarded = GuardedTools.of(auth, packs);
       return new AgentReader(toolboxes, connections, new ModelWindows(config)::budgetFor)
-          .readAll(bundled, own, agent -> agent.withApprovalFor(guarded.names()));
+          .readAll(bundled, own, guarded::applyTo);
     } catch (AgentFileError mistake) {
       throw new StartupProblem(mistake.getMessage());
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
+import dev.pleat.text.Excerpt;
 import dev.pleat.thread.Constraint;
 import dev.pleat.thread.Constraints;
 import dev.pleat.thread.Event;
@@ -29,6 +30,9 @@ public final class MemoryBlock {
       "- (more are listed by the resource tool, called with no id)";
   private static final String UNSEEN = "Results you have not seen (read them with query_result): ";
 
+  private static final String LIFTED =
+      "Lifted constraints\nThe user has lifted or changed these. They no longer hold, whatever earlier messages say.";
+
   private MemoryBlock() {}
 
   /**
@@ -44,7 +48,8 @@ public final class MemoryBlock {
     Memory now = fresh.memory();
     // The agent's own pin is shown by its tool's result.
     boolean sameRules =
-        now.constraints().containsAll(before.constraints())
+        now.lifted().equals(before.lifted())
+            && now.constraints().containsAll(before.constraints())
             && now.constraints().stream()
                 .allMatch(
                     each ->
@@ -79,8 +84,12 @@ public final class MemoryBlock {
             - Tokens.count(stable)
             - Tokens.count(volatileEnd)
             - Tokens.FRAMING;
+    List<Constraint> lifted = root.constraints().noLongerHeld();
+    String lifts = lifts(lifted, Math.min(left, shares.constraints()));
+    left -= Tokens.count(lifts);
     String text =
         stable
+            + lifts
             + mission(
                 outOfView(root.missionLog(), state.transcript()), Math.min(left, shares.mission()))
             + volatileEnd;
@@ -89,6 +98,7 @@ public final class MemoryBlock {
             root.phase(),
             sections,
             root.constraints().pinned(),
+            lifted,
             root.notes(),
             root.mission(),
             root.missionKinds(),
@@ -124,9 +134,34 @@ public final class MemoryBlock {
 
   private static String constraints(List<Constraint> pinned) {
     List<String> lines =
-        pinned.stream().map(each -> "- [" + each.id() + "] " + each.quote()).toList();
+        pinned.stream()
+            .map(
+                each ->
+                    line(each.id(), each.quote())
+                        + (each.check() == null
+                            ? ""
+                            : " (enforced on " + each.check().tool() + ")"))
+            .toList();
     return section(
         "Pinned constraints\nThe user's own words. Keep to them in everything you do.", lines);
+  }
+
+  /** The transcript may still show a constraint, and its pinning, long after it was lifted. */
+  private static String lifts(List<Constraint> lifted, int tokens) {
+    List<String> newestFirst =
+        new ArrayList<>(
+            lifted.stream().map(each -> line(each.id(), Excerpt.of(each.quote(), 200))).toList());
+    Collections.reverse(newestFirst);
+    return section(
+        LIFTED,
+        asManyAsFit(
+            newestFirst,
+            tokens - Tokens.count(section(LIFTED, List.of(""))),
+            "- (and older ones)"));
+  }
+
+  private static String line(String id, String quote) {
+    return "- [" + id + "] " + quote;
   }
 
   /** A note can hold a tool's text, so its lines are indented: none can pass for a heading. */

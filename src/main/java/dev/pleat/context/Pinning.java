@@ -1,13 +1,21 @@
 package dev.pleat.context;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.pleat.rule.Condition;
 import dev.pleat.text.Excerpt;
 import dev.pleat.thread.Constraint;
 import dev.pleat.thread.Constraints;
 import dev.pleat.thread.Input;
 import dev.pleat.thread.ThreadState;
+import dev.pleat.tool.Agent;
 import dev.pleat.tool.Refusal;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Pins and lifts constraints. A pin that does not fit is refused; no constraint is ever evicted.
@@ -15,12 +23,22 @@ import dev.pleat.tool.Refusal;
 public final class Pinning {
   private Pinning() {}
 
+  /** The same words may be pinned again to give them a check, or a further one. */
   public static Constraints pin(
-      Constraints constraints, String words, int turn, Constraint.PinnedBy by, Shares shares) {
-    if (constraints.pinned().stream().anyMatch(each -> each.quote().equals(words))) {
+      Constraints constraints,
+      String words,
+      int turn,
+      Constraint.PinnedBy by,
+      Constraint.@Nullable Check check,
+      Agent agent) {
+    if (check != null) {
+      verify(check, agent);
+    }
+    if (constraints.holding(words, check).isPresent()) {
       return constraints;
     }
-    Constraints more = constraints.with(words, turn, by);
+    Shares shares = Shares.of(agent);
+    Constraints more = constraints.with(words, turn, by, check);
     if (!MemoryBlock.fits(more, shares.constraints())) {
       throw Refusal.conflict(
           ("That was not pinned: it does not fit in the constraints block, which is full at %d tokens and holds %d constraints."
@@ -45,7 +63,7 @@ public final class Pinning {
   }
 
   /** The constraints after a user's own pin or lift. */
-  public static Constraints after(Input input, ThreadState state, Shares shares) {
+  public static Constraints after(Input input, ThreadState state, Agent agent) {
     Constraints constraints = state.root().constraints();
     int turn = state.counts().turns();
     if (input instanceof Input.Lift lift) {
@@ -55,6 +73,33 @@ public final class Pinning {
     if (pin.replaces() != null) {
       constraints = constraints.without(find(constraints, pin.replaces()), turn);
     }
-    return pin(constraints, pin.text().strip(), turn, Constraint.PinnedBy.USER, shares);
+    return pin(constraints, pin.text().strip(), turn, Constraint.PinnedBy.USER, pin.check(), agent);
+  }
+
+  /** A check sees no results: its verdicts would show the user fields that they may not see. */
+  private static void verify(Constraint.Check check, Agent agent) {
+    Optional<String> problem;
+    try {
+      Condition when = new Condition(requireNonNullElse(check.when(), "true"));
+      problem =
+          when.readsResults()
+              ? Optional.of("A check can read earlier calls' args, but not their results.")
+              : Stream.concat(Stream.of(check.tool()), when.tools().stream())
+                  .filter(tool -> !agent.tools().containsKey(tool))
+                  .map(tool -> "The agent has no tool " + Excerpt.of(tool, 64) + ".")
+                  .findFirst()
+                  .or(
+                      () ->
+                          when.unknownArgument(
+                              List.of(
+                                  requireNonNull(agent.tools().get(check.tool()))
+                                      .spec()
+                                      .parameters())));
+    } catch (Condition.Fault wrong) {
+      problem = Optional.of(wrong.getMessage());
+    }
+    if (problem.isPresent()) {
+      throw Refusal.invalid("That was not pinned, as its check is wrong: " + problem.get());
+    }
   }
 }

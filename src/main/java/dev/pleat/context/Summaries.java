@@ -128,7 +128,7 @@ public final class Summaries {
         continue;
       }
       Constraints more =
-          constraints.with(said.words(), said.turn(), Constraint.PinnedBy.COMPACTION);
+          constraints.with(said.words(), said.turn(), Constraint.PinnedBy.COMPACTION, null);
       // Half of the block stays free for what the user and the agent choose.
       if (MemoryBlock.fits(more, shares.constraints() / 2)) {
         constraints = more;

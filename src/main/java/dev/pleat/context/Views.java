@@ -38,9 +38,12 @@ public final class Views {
 
   /**
    * What the model sees of the outcome of a call in the open batch. Its files have their handles.
+   *
+   * @param preface goes before the result, within the same room; may be empty
    */
   public static Viewed ofResult(
       LoggedToolCall call,
+      String preface,
       Outcome outcome,
       Result.Status status,
       Traits traits,
@@ -52,8 +55,10 @@ public final class Views {
     boolean document = traits.document() && !outcome.failed();
     Room room = new Room(state, shares);
     int available = room.result(document);
-    Attachments files = Attachments.of(outcome.files(), whole, available);
-    int limit = Math.max(SMALLEST, available - files.tokens()) - Tokens.FRAMING;
+    String before = Tokens.clip(preface, Math.max(available / 2, available - 2 * SMALLEST), "…]\n");
+    int left = available - Tokens.count(before);
+    Attachments files = Attachments.of(outcome.files(), whole, left);
+    int limit = Math.max(Math.min(left, SMALLEST), left - files.tokens()) - Tokens.FRAMING;
     Optional<JsonNode> json =
         document ? Optional.empty() : Json.parse(whole).filter(JsonNode::isContainerNode);
     Optional<KeptFields> kept =
@@ -86,7 +91,7 @@ public final class Views {
       return new Viewed(
           new Result(
               call.handle(),
-              files.after(Tokens.message(view)),
+              files.after(Tokens.message(before + view)),
               status,
               document,
               traits.isTransient(),
@@ -95,9 +100,9 @@ public final class Views {
           true);
     }
     PromptText view =
-        mayRefer(call.tool(), traits.isTransient()) && !hasFiles
+        before.isEmpty() && !hasFiles && mayRefer(call.tool(), traits.isTransient())
             ? Repeats.above(call.handle(), state.transcript()).shorten(packed)
-            : Tokens.message(packed);
+            : Tokens.message(before + packed);
     return new Viewed(
         new Result(
             call.handle(),
@@ -106,7 +111,7 @@ public final class Views {
             document,
             traits.isTransient(),
             files.partial()),
-        view.text().equals(plain) ? null : plain,
+        view.text().equals(before + plain) ? null : before + plain,
         kept.isPresent() || files.partial());
   }
 

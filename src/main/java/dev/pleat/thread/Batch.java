@@ -3,6 +3,7 @@ package dev.pleat.thread;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,8 @@ public record Batch(List<Pending> pending, long signature, long previous, int st
   /** How far a call has come. */
   public enum Stage {
     NEW,
+    /** A person must be asked, once the calls that need nobody have run. */
+    TO_ASK,
     ASKED,
     APPROVED,
     REJECTED,
@@ -31,21 +34,55 @@ public record Batch(List<Pending> pending, long signature, long previous, int st
   /**
    * A call that waits for its result.
    *
-   * @param question what a person was asked about it
-   * @param comment what that person said
+   * @param verdict the latest, once there is one
+   * @param question what a person was last asked about it
+   * @param answers what people have said about it. Rules may ask several of them in turn.
    */
   public record Pending(
       LoggedToolCall call,
       Stage stage,
+      @Nullable Verdict verdict,
       Event.@Nullable Question question,
-      @Nullable String comment) {
+      List<Answer> answers) {
+
     public boolean running() {
       return stage == Stage.STARTED || stage == Stage.DELEGATED;
     }
 
-    Pending at(Stage next) {
-      return new Pending(call, next, question, comment);
+    public Optional<Answer> lastAnswer() {
+      return answers.stream().reduce((earlier, later) -> later);
     }
+
+    Pending at(Stage next) {
+      return new Pending(call, next, verdict, question, answers);
+    }
+
+    Pending decided(Verdict latest) {
+      return new Pending(
+          call,
+          latest.effect() == Verdict.Effect.ASK ? Stage.TO_ASK : stage,
+          latest,
+          question,
+          answers);
+    }
+
+    Pending asked(Event.Question latest) {
+      return new Pending(call, Stage.ASKED, verdict, latest, answers);
+    }
+
+    Pending answered(Input.Decision decision) {
+      Answer answer = new Answer(requireNonNull(question), decision);
+      return new Pending(
+          call,
+          decision.approved() ? Stage.APPROVED : Stage.REJECTED,
+          verdict,
+          question,
+          Lists.plus(answers, answer));
+    }
+  }
+
+  public Optional<Pending> find(String handle) {
+    return pending.stream().filter(each -> each.call().handle().equals(handle)).findFirst();
   }
 
   /** The approval requests that are open. */
@@ -60,25 +97,23 @@ public record Batch(List<Pending> pending, long signature, long previous, int st
     Batch next = this;
     if (event instanceof Event.Replied reply) {
       List<Pending> calls =
-          reply.calls().stream().map(call -> new Pending(call, Stage.NEW, null, null)).toList();
+          reply.calls().stream()
+              .map(call -> new Pending(call, Stage.NEW, null, null, List.of()))
+              .toList();
       next = new Batch(calls, 0, previous, streak);
+    } else if (event instanceof Event.Decided decided) {
+      next = change(decided.handle(), each -> each.decided(decided.verdict()));
     } else if (event instanceof Event.ToolsStarted started) {
       for (String handle : started.handles()) {
         next = next.change(handle, each -> each.at(Stage.STARTED));
       }
     } else if (event instanceof Event.ApprovalAsked asked) {
       for (Event.Question question : asked.questions()) {
-        next =
-            next.change(
-                question.handle(), each -> new Pending(each.call(), Stage.ASKED, question, null));
+        next = next.change(question.handle(), each -> each.asked(question));
       }
     } else if (event instanceof Event.ApprovalAnswered answered) {
       for (Input.Decision decision : answered.decisions()) {
-        Stage stage = decision.approved() ? Stage.APPROVED : Stage.REJECTED;
-        next =
-            next.change(
-                decision.handle(),
-                each -> new Pending(each.call(), stage, each.question(), decision.comment()));
+        next = next.change(decision.handle(), each -> each.answered(decision));
       }
     } else if (event instanceof Event.Delegated delegated) {
       boolean ended = delegated.entry().event() instanceof Event.TurnEnded;

@@ -98,6 +98,14 @@ public final class CallsElsewhere {
     Event event = entry.innermost();
     if (event instanceof Event.Replied reply) {
       reply.calls().forEach(call -> calls.put(call.handle(), call));
+    } else if (event instanceof Event.ApprovalAnswered answered) {
+      answered.decisions().stream()
+          .filter(decision -> decision.editedArgs() != null)
+          .forEach(
+              decision ->
+                  calls.computeIfPresent(
+                      decision.handle(),
+                      (handle, call) -> call.withArguments(String.valueOf(decision.editedArgs()))));
     } else if (event instanceof Event.ToolsStarted started) {
       for (String handle : started.handles()) {
         LoggedToolCall call = requireNonNull(calls.get(handle));

@@ -2,6 +2,7 @@ package dev.pleat.thread;
 
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A thread's pinned constraints.
@@ -23,6 +24,13 @@ public record Constraints(List<Constraint> pinned, List<Constraint> lifted, int 
     return pinned.stream().filter(each -> each.quote().contains(quote)).findFirst();
   }
 
+  /** The pinned constraint of exactly these words, with this check if one is given. */
+  public Optional<Constraint> holding(String quote, Constraint.@Nullable Check check) {
+    return pinned.stream()
+        .filter(each -> each.quote().equals(quote) && (check == null || check.equals(each.check())))
+        .findFirst();
+  }
+
   /** Whether the user withdrew these words after saying them in the given turn. */
   public boolean withdrawn(String quote, int saidInTurn) {
     return lifted.stream()
@@ -30,14 +38,21 @@ public record Constraints(List<Constraint> pinned, List<Constraint> lifted, int 
         .anyMatch(each -> each.quote().contains(quote) || quote.contains(each.quote()));
   }
 
-  public Constraints with(String quote, int turn, Constraint.PinnedBy by) {
-    Constraint added = new Constraint("c" + (made + 1), quote, turn, by);
+  public Constraints with(
+      String quote, int turn, Constraint.PinnedBy by, Constraint.@Nullable Check check) {
+    Constraint added = new Constraint("c" + (made + 1), quote, turn, by, check);
     return new Constraints(Lists.plus(pinned, added), lifted, made + 1);
+  }
+
+  /** The lifted constraints whose words are not pinned again, oldest first. */
+  public List<Constraint> noLongerHeld() {
+    return Lists.without(
+        lifted, gone -> pinned.stream().anyMatch(each -> each.quote().equals(gone.quote())));
   }
 
   /** Lifts a constraint. Messages up to the given turn can no longer be quoted to pin it again. */
   public Constraints without(Constraint gone, int turn) {
-    Constraint record = new Constraint(gone.id(), gone.quote(), turn, gone.by());
+    Constraint record = new Constraint(gone.id(), gone.quote(), turn, gone.by(), null);
     return new Constraints(
         Lists.without(pinned, gone::equals),
         Lists.last(Lists.plus(lifted, record), LIFTED_KEPT),

@@ -1,5 +1,7 @@
 package dev.pleat.thread;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonSetter;
@@ -30,6 +32,7 @@ import org.jspecify.annotations.Nullable;
   @JsonSubTypes.Type(value = Event.Replied.class, name = "replied"),
   @JsonSubTypes.Type(value = Event.Summarised.class, name = "summarised"),
   @JsonSubTypes.Type(value = Event.CallFailed.class, name = "call_failed"),
+  @JsonSubTypes.Type(value = Event.Decided.class, name = "decided"),
   @JsonSubTypes.Type(value = Event.ToolsStarted.class, name = "tools_started"),
   @JsonSubTypes.Type(value = Event.ToolFinished.class, name = "tool_finished"),
   @JsonSubTypes.Type(value = Event.ApprovalAsked.class, name = "approval_asked"),
@@ -143,6 +146,9 @@ public sealed interface Event {
   record Retry(
       int attempt, String model, long delayMillis, String failed, @Nullable Long restMillis) {}
 
+  /** A call was allowed or denied, or is to be put to a person. */
+  record Decided(String handle, String tool, Verdict verdict) implements Event {}
+
   /** These calls are about to run. */
   record ToolsStarted(List<String> handles) implements Event {}
 
@@ -173,9 +179,23 @@ public sealed interface Event {
   /** The run stopped to wait for a person. */
   record ApprovalAsked(List<Question> questions, List<Constraint> constraints) implements Event {}
 
-  /** What a person is asked about one call. */
+  /**
+   * What a person is asked about one call.
+   *
+   * @param approvers the roles that may approve it; empty for the thread's owner
+   */
   record Question(
-      String handle, String tool, JsonNode arguments, String message, JsonNode details) {}
+      String handle,
+      String tool,
+      JsonNode arguments,
+      String message,
+      JsonNode details,
+      List<String> approvers) {
+    /** Format 1 has no approvers. */
+    public Question {
+      approvers = requireNonNullElse(approvers, List.of());
+    }
+  }
 
   /** The next run of the same turn began. */
   record ApprovalAnswered(List<Input.Decision> decisions) implements Event {}

@@ -101,7 +101,7 @@ public final class ForkPoint {
       }
     }
     for (Constraint pinned : added) {
-      constraints = constraints.with(pinned.quote(), turn, pinned.by());
+      constraints = constraints.with(pinned.quote(), turn, pinned.by(), pinned.check());
     }
   }
 }

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pleat.model.Media;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -58,10 +59,32 @@ public sealed interface Input {
   record Cancel(String id) implements Input {}
 
   /** Pins the user's words, perhaps in place of a constraint. */
-  record Pin(String id, String text, @Nullable String replaces) implements Input {}
+  record Pin(String id, String text, @Nullable String replaces, Constraint.@Nullable Check check)
+      implements Input {
+
+    /** A constraint that is shown to the model, but not enforced. */
+    public Pin(String id, String text, @Nullable String replaces) {
+      this(id, text, replaces, null);
+    }
+  }
 
   record Lift(String id, String constraint) implements Input {}
 
-  /** A person's answer about one call. */
-  record Decision(String handle, boolean approved, @Nullable String comment) {}
+  /**
+   * A person's answer about one call.
+   *
+   * @param editedArgs the whole arguments to use in place of the model's
+   * @param by the user who answered, if not the thread's owner
+   */
+  record Decision(
+      String handle,
+      boolean approved,
+      @Nullable String comment,
+      @Nullable ObjectNode editedArgs,
+      @Nullable String by) {
+    /** The owner's answer, with no edit. */
+    public Decision(String handle, boolean approved, @Nullable String comment) {
+      this(handle, approved, comment, null, null);
+    }
+  }
 }

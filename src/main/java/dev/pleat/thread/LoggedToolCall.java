@@ -10,4 +10,10 @@ package dev.pleat.thread;
  * @param cut whether the reply ran out of tokens in this call, so that it must not run
  */
 public record LoggedToolCall(
-    String handle, String tool, String arguments, long fingerprint, boolean repeat, boolean cut) {}
+    String handle, String tool, String arguments, long fingerprint, boolean repeat, boolean cut) {
+
+  /** The call as an approver has edited it. */
+  LoggedToolCall withArguments(String edited) {
+    return new LoggedToolCall(handle, tool, edited, fingerprint, repeat, cut);
+  }
+}

@@ -1,5 +1,7 @@
 package dev.pleat.thread;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.List;
 
@@ -13,6 +15,7 @@ public record Memory(
     String phase,
     List<Section> briefings,
     List<Constraint> constraints,
+    List<Constraint> lifted,
     @JsonProperty("artifacts") List<Note> notes,
     List<String> mission,
     List<MissionLine.Kind> missionKinds,
@@ -23,7 +26,12 @@ public record Memory(
   static final Memory NONE =
       new Memory(
           "", List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(),
-          List.of());
+          List.of(), List.of());
+
+  /** Format 1 has no lifted constraints. */
+  public Memory {
+    lifted = requireNonNullElse(lifted, List.of());
+  }
 
   /** Text from outside the thread, as it stood when the turn began. */
   public record Section(String title, String text) {}

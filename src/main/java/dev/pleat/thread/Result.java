@@ -27,12 +27,19 @@ public record Result(
     /** A person turned the call down. */
     @JsonProperty("rejected")
     REJECTED,
+    /** A rule, a constraint, a phase or a gate forbade the call. */
+    @JsonProperty("denied")
+    DENIED,
     /** The tool was never started, as when the arguments were wrong or the turn was stopped. */
     @JsonProperty("not_run")
     NOT_RUN,
     /** An unrepeatable tool was started and never answered. It may have taken effect. */
     @JsonProperty("unknown")
-    UNKNOWN
+    UNKNOWN;
+
+    public boolean mayHaveTakenEffect() {
+      return this == OK || this == UNKNOWN;
+    }
   }
 
   @JsonProperty(access = JsonProperty.Access.READ_ONLY)

@@ -1,11 +1,12 @@
 package dev.pleat.tool;
 
+import dev.pleat.rule.Rule;
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * An agent, as its file defines it.
@@ -28,7 +29,8 @@ public record Agent(
     List<Briefing> briefings,
     Optional<Resources> resources,
     Policy policy,
-    List<String> models) {
+    List<String> models,
+    List<Rule> rules) {
 
   public static final String ONLY_PHASE = "chat";
   public static final String DELEGATE = "delegate";
@@ -37,7 +39,7 @@ public record Agent(
   public static final Set<String> RESERVED =
       Set.of("phase_handoff", "resource", "query_result", "recall", "pin_constraint", DELEGATE);
 
-  /** An agent that uses the default model. */
+  /** An agent that uses the default model, and has no rules. */
   public Agent(
       String id,
       String description,
@@ -60,6 +62,7 @@ public record Agent(
         briefings,
         resources,
         policy,
+        List.of(),
         List.of());
   }
 
@@ -67,19 +70,53 @@ public record Agent(
     return phases.stream().filter(phase -> phase.name().equals(name)).findFirst();
   }
 
-  /** The same agent, which needs approval for any of these tools that it has. */
-  public Agent withApprovalFor(Set<String> names) {
-    Map<String, Tool> guarded = new LinkedHashMap<>(tools);
-    guarded.replaceAll(
-        (name, tool) -> names.contains(name) ? tool.with(tool.traits().withApproval()) : tool);
-    return with(phases, Collections.unmodifiableMap(guarded));
+  /** The phase of this name; the first one, if there is none or the agent's file has lost it. */
+  public Phase phaseOrStart(String name) {
+    return phase(name).or(() -> phase(start)).orElseThrow();
   }
 
+  /**
+   * Where a turn starts after one that ended in this phase. Gates shut between turns, so a phase
+   * that has any gives way to an open one that can pass them.
+   */
+  public Phase phaseAfter(String last) {
+    Phase ended = phaseOrStart(last);
+    if (ended.requires().isEmpty() || ended.name().equals(start)) {
+      return ended;
+    }
+    return phases.stream()
+        .filter(
+            phase ->
+                phase.requires().isEmpty()
+                    && !Collections.disjoint(phase.tools(), ended.requires()))
+        .findFirst()
+        .orElseGet(() -> phaseOrStart(start));
+  }
+
+  /** The first phase that lists a tool. */
+  public Optional<Phase> phaseWith(String tool) {
+    return phases.stream().filter(phase -> phase.tools().contains(tool)).findFirst();
+  }
+
+  /** The keys of {@link #tools} that a phase can call. */
+  public List<String> toolsIn(Phase phase) {
+    return Stream.concat(extras.stream(), phase.tools().stream())
+        .filter(tools::containsKey)
+        .distinct()
+        .toList();
+  }
+
+  /** The same agent, with these phases. */
   public Agent withPhases(List<Phase> others) {
-    return with(others, tools);
+    return with(others, tools, rules);
   }
 
-  private Agent with(List<Phase> phases, Map<String, Tool> tools) {
+  /** The same agent, with these rules after its own. */
+  public Agent withRules(List<Rule> more) {
+    return with(phases, tools, Stream.concat(rules.stream(), more.stream()).toList());
+  }
+
+  private Agent with(List<Phase> phases, Map<String, Tool> tools, List<Rule> rules) {
     return new Agent(
         id,
         description,
@@ -91,7 +128,8 @@ public record Agent(
         briefings,
         resources,
         policy,
-        models);
+        models,
+        rules);
   }
 
   /** Whether this is one of its tools, and one that must not run twice for one call. */

@@ -14,13 +14,15 @@ import org.jspecify.annotations.Nullable;
  * @param summary a few words for the mission log, which is in the system prompt. Keep text from
  *     outside out of it.
  * @param files images, PDFs or texts that go with the text; at most {@link Media#MOST_FILES}
+ * @param uncertain whether a failed call may have taken effect all the same
  */
 public record Outcome(
     String text,
     boolean failed,
     List<Pointer> pointers,
     @Nullable String summary,
-    List<Media> files) {
+    List<Media> files,
+    boolean uncertain) {
 
   public Outcome {
     if (files.size() > Media.MOST_FILES) {
@@ -30,7 +32,7 @@ public record Outcome(
   }
 
   public Outcome(String text, boolean failed, List<Pointer> pointers, @Nullable String summary) {
-    this(text, failed, pointers, summary, List.of());
+    this(text, failed, pointers, summary, List.of(), false);
   }
 
   public static Outcome text(String text) {
@@ -46,15 +48,25 @@ public record Outcome(
     return new Outcome(text, true, List.of(), null);
   }
 
+  /** A failure after which the call may have taken effect. Rules count such a call as made. */
+  public static Outcome unknown(String text) {
+    return new Outcome(text, true, List.of(), null, List.of(), true);
+  }
+
+  /** The same outcome, in other words. */
+  public Outcome saying(String other) {
+    return new Outcome(other, failed, pointers, summary, files, uncertain);
+  }
+
   public Outcome pointingTo(Pointer... resources) {
-    return new Outcome(text, failed, List.of(resources), summary, files);
+    return new Outcome(text, failed, List.of(resources), summary, files, uncertain);
   }
 
   public Outcome summarised(String words) {
-    return new Outcome(text, failed, pointers, words, files);
+    return new Outcome(text, failed, pointers, words, files, uncertain);
   }
 
   public Outcome withFiles(List<Media> attached) {
-    return new Outcome(text, failed, pointers, summary, List.copyOf(attached));
+    return new Outcome(text, failed, pointers, summary, List.copyOf(attached), uncertain);
   }
 }

@@ -44,7 +44,7 @@ class ApprovalTest {
     assertThat(refunded).isEmpty();
     assertThat(thread.events(Event.ToolFinished.class))
         .extracting(Event.ToolFinished::tool)
-        .containsExactly("look", "pin_constraint");
+        .containsExactly("pin_constraint", "look");
     assertThat(thread.events(Event.ApprovalAsked.class).get(0).constraints())
         .extracting(Constraint::quote)
         .containsExactly("Never refund over 50.");

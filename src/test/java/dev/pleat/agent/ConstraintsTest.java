@@ -67,7 +67,9 @@ class ConstraintsTest {
     thread.send(new Input.Pin("2", "Write in Dutch.", "c1"));
     thread.send(new Input.Lift("3", "c2"));
     thread.say("Hello.");
-    assertThat(model.last().system()).doesNotContain("Write in");
+    assertThat(model.last().system())
+        .doesNotContain("Pinned constraints")
+        .containsSubsequence("# Lifted constraints", "Write in Dutch.", "Write in French.");
 
     model.then(call("pin_constraint", "{'quote':'Write in French'}"));
     thread.say("Write in French.");

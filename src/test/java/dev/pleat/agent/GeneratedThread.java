@@ -18,7 +18,6 @@ import dev.pleat.testing.TestAgent;
 import dev.pleat.testing.TestEngine;
 import dev.pleat.thread.Entry;
 import dev.pleat.thread.Event;
-import dev.pleat.thread.Fenced;
 import dev.pleat.thread.Input;
 import dev.pleat.thread.ThreadState;
 import dev.pleat.thread.ThreadStore;
@@ -29,8 +28,6 @@ import dev.pleat.tool.Policy;
 import dev.pleat.tool.Refusal;
 import dev.pleat.tool.Traits;
 import io.smallrye.mutiny.Multi;
-import io.smallrye.mutiny.Uni;
-import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -197,7 +194,14 @@ final class GeneratedThread {
     agent.tool("refund", Traits.WRITES.withApproval(), call -> ran("refund", call, mark -> mark));
     agent.phase("a", TOOLS).phase("b", TOOLS.subList(0, 5)).phase("c", TOOLS, "charge");
     agent.policy(budget, seed % 4 == 0 ? Policy.History.TRIM : Policy.History.COMPACT, 12);
-    running = new TestEngine(crashing(), agent.build(), model, model, TestEngine.LIMITS, "t");
+    running =
+        new TestEngine(
+            Stores.crashing(store, crashes, 25),
+            agent.build(),
+            model,
+            model,
+            TestEngine.LIMITS,
+            "t");
     return running;
   }
 
@@ -208,21 +212,6 @@ final class GeneratedThread {
     String text = output.apply("mark" + call.arguments().path("n") + "x");
     runs.add(List.of(tool, call.idempotencyKey(), text));
     return Outcome.text(text);
-  }
-
-  private ThreadStore crashing() {
-    return (ThreadStore)
-        Proxy.newProxyInstance(
-            getClass().getClassLoader(),
-            new Class<?>[] {ThreadStore.class},
-            (proxy, method, arguments) -> {
-              Uni<?> real = (Uni<?>) method.invoke(store, arguments);
-              if (!method.getName().equals("append") || crashes.nextInt(25) > 0) {
-                return real;
-              }
-              Uni<?> crash = Uni.createFrom().failure(new Fenced("t"));
-              return crashes.nextBoolean() ? crash : real.chain(() -> crash);
-            });
   }
 
   private String text() {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.pleat.agent.builtin.CallingThread;
 import dev.pleat.agent.builtin.QueryResult;
 import dev.pleat.agent.builtin.Recall;
+import dev.pleat.agent.workspace.Workspace;
 import dev.pleat.context.Projection;
 import dev.pleat.context.Replay;
 import dev.pleat.json.Json;
@@ -19,8 +20,10 @@ import dev.pleat.thread.Entry;
 import dev.pleat.thread.Event;
 import dev.pleat.thread.Memory;
 import dev.pleat.thread.MissionLine;
+import dev.pleat.thread.ThreadLog;
 import dev.pleat.thread.ThreadState;
 import dev.pleat.tool.Agent;
+import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -167,12 +170,18 @@ class PromisesTest {
             .toList();
     assertThat(handles).allMatch(handle -> outputs.contains(thread.engine.stored(handle)));
 
+    ThreadLog log = thread.engine.engine().log();
     CallingThread scene =
         new CallingThread(
-            "t",
+            (Workspace)
+                Proxy.newProxyInstance(
+                    getClass().getClassLoader(),
+                    new Class<?>[] {Workspace.class},
+                    (proxy, method, arguments) -> thread.engine.thread()),
             thread.engine.state(),
+            null,
             thread.engine.engine().agent("test"),
-            thread.engine.engine().log());
+            log);
     for (String handle : handles.subList(0, 5)) {
       String mark = thread.engine.stored(handle).replaceFirst("(?s).*?(mark\\d+x).*", "$1");
       assertThat(

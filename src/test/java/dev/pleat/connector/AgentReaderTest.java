@@ -27,7 +27,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -85,7 +84,7 @@ class AgentReaderTest {
   void anAgentAndItsPhasesNameOneModelOrSeveral() {
     Agent agent = folder.read("model: [strong, default]\nphases: {a: {model: fast}, b: {}}");
 
-    assertThat(agent.withApprovalFor(Set.of()).models()).containsExactly("strong", "default");
+    assertThat(agent.withRules(List.of()).models()).containsExactly("strong", "default");
     assertThat(agent.phases()).map(Phase::models).containsExactly(List.of("fast"), List.of());
     assertThat(folder.read("").models()).isEmpty();
     folder.mistakeIn("model: []").contains("model: This is empty");

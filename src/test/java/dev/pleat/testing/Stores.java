@@ -4,13 +4,16 @@ import dev.pleat.sql.Dialect;
 import dev.pleat.store.embedded.EmbeddedThreadStore;
 import dev.pleat.store.redis.RedisAddress;
 import dev.pleat.store.redis.RedisThreadStore;
+import dev.pleat.thread.Fenced;
 import dev.pleat.thread.ThreadStore;
 import io.smallrye.mutiny.Uni;
 import io.vertx.mutiny.core.Vertx;
+import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Random;
 
 /** Thread stores on real parts, for tests that run in this JVM. */
 public final class Stores {
@@ -39,5 +42,21 @@ public final class Stores {
   /** Waits for a call's result. */
   public static <T> T done(Uni<T> call) {
     return call.await().atMost(Duration.ofMinutes(1));
+  }
+
+  /** A store on which about one append in so many fails, before or after it has been made. */
+  public static ThreadStore crashing(ThreadStore store, Random random, int oneIn) {
+    return (ThreadStore)
+        Proxy.newProxyInstance(
+            Stores.class.getClassLoader(),
+            new Class<?>[] {ThreadStore.class},
+            (proxy, method, arguments) -> {
+              Uni<?> real = (Uni<?>) method.invoke(store, arguments);
+              if (!method.getName().equals("append") || random.nextInt(oneIn) > 0) {
+                return real;
+              }
+              Uni<?> crash = Uni.createFrom().failure(new Fenced("t"));
+              return random.nextBoolean() ? crash : real.chain(() -> crash);
+            });
   }
 }

@@ -79,7 +79,7 @@ class FormatSample {
 
     TestEngine sibling = second.forkAt(second.state().position());
     TestEngine branch = second.forkAt(second.state().position());
-    model.then(call("refund", "{'n':3}"));
+    model.then(call("peek", "{}")).then(Script.handoff("act")).then(call("refund", "{'n':3}"));
     sibling.say("One more.");
     sibling.approve();
     branch.say("Anything else?");

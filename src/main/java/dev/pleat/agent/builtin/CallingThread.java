@@ -1,11 +1,13 @@
 package dev.pleat.agent.builtin;
 
+import dev.pleat.agent.workspace.Workspace;
 import dev.pleat.context.Room;
 import dev.pleat.context.Shares;
 import dev.pleat.context.Tokens;
 import dev.pleat.model.Media;
 import dev.pleat.model.ToolCall;
 import dev.pleat.text.Excerpt;
+import dev.pleat.thread.Batch;
 import dev.pleat.thread.Entry;
 import dev.pleat.thread.Item;
 import dev.pleat.thread.Result;
@@ -22,10 +24,15 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a built-in tool can see: the thread as it was when the call began, and all that it has
- * stored.
+ * What an action can see: its call, the thread as it was when the call began, and all that the
+ * thread has stored.
  */
-public record CallingThread(String threadId, ThreadState state, Agent agent, ThreadLog log) {
+public record CallingThread(
+    Workspace workspace, ThreadState state, Batch.Pending pending, Agent agent, ThreadLog log) {
+
+  String threadId() {
+    return workspace.thread().id();
+  }
 
   Shares shares() {
     return Shares.of(agent);
@@ -67,15 +74,15 @@ public record CallingThread(String threadId, ThreadState state, Agent agent, Thr
   }
 
   StoredFiles files() {
-    return new StoredFiles(log.store(), threadId);
+    return new StoredFiles(log.store(), threadId());
   }
 
   Uni<Optional<String>> read(String handle) {
-    return log.store().result(threadId, handle).emitOn(Infrastructure.getDefaultWorkerPool());
+    return log.store().result(threadId(), handle).emitOn(Infrastructure.getDefaultWorkerPool());
   }
 
   Multi<Entry> entries() {
-    return log.entries(threadId, 0);
+    return log.entries(threadId(), 0);
   }
 
   private String handleOf(String reference) {

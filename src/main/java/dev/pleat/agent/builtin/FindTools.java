@@ -30,7 +30,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** {@code find_tools}: loads the tools that match a query, in a phase that has too many to list. */
-public final class FindTools implements Builtin {
+public final class FindTools implements Action {
   private static final int MOST_FOUND = 5;
   private static final int NAME_WEIGHT = 3;
   private static final Pattern BETWEEN_WORDS =
@@ -59,7 +59,7 @@ public final class FindTools implements Builtin {
 
   @Override
   public Timing timing() {
-    return Timing.ALONE;
+    return Timing.LAST;
   }
 
   @Override

@@ -18,7 +18,7 @@ import dev.pleat.thread.Pointer;
 import dev.pleat.thread.Result;
 import dev.pleat.thread.Root;
 import dev.pleat.thread.ThreadState;
-import dev.pleat.thread.Turn;
+import dev.pleat.thread.Verdict;
 import dev.pleat.tool.Agent;
 import dev.pleat.tool.Outcome;
 import dev.pleat.tool.Phase;
@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  * {@code phase_handoff}: checks a fold and describes it. It runs once the rest of its batch has
  * finished.
  */
-public final class Handoff implements Builtin {
+public final class Handoff implements Action {
   public static final String NAME = "phase_handoff";
   private static final int KEY_LENGTH = 60;
 
@@ -81,7 +81,7 @@ public final class Handoff implements Builtin {
   @Override
   public Uni<Done> run(JsonNode arguments, CallingThread thread) {
     Arguments handoff = Schemas.bind(arguments, Arguments.class);
-    checkGates(agent.phase(handoff.nextPhase()).orElseThrow(), thread.state().activeTurn());
+
     return Multi.createFrom()
         .iterable(requireNonNullElse(handoff.artifacts(), List.<NoteArgument>of()))
         .onItem()
@@ -99,21 +99,26 @@ public final class Handoff implements Builtin {
     return requireNonNullElse(handoff.retire(), List.of());
   }
 
-  private void checkGates(Phase next, Turn turn) {
-    List<String> missing =
-        next.requires().stream().filter(gate -> !turn.gates().contains(gate)).toList();
-    if (!missing.isEmpty()) {
-      throw Refusal.conflict(
-          "Phase %s is closed until this has succeeded in this turn: %s."
-              .formatted(
-                  next.name(), missing.stream().map(this::whereToRun).collect(joining(", "))));
-    }
+  @Override
+  public Verdict judge(JsonNode arguments, CallingThread thread) {
+    Phase next = agent.phase(Schemas.bind(arguments, Arguments.class).nextPhase()).orElseThrow();
+    List<String> passed = thread.state().activeTurn().gates();
+    String missing =
+        next.requires().stream()
+            .filter(gate -> !passed.contains(gate))
+            .map(this::whereToRun)
+            .collect(joining(", "));
+    return missing.isEmpty()
+        ? Verdict.UNOPPOSED
+        : Verdict.deny(
+            Verdict.Ground.GATE,
+            "Phase %s is closed until this has succeeded in this turn: %s."
+                .formatted(next.name(), missing));
   }
 
   private String whereToRun(String tool) {
-    return agent.phases().stream()
-        .filter(phase -> phase.tools().contains(tool))
-        .findFirst()
+    return agent
+        .phaseWith(tool)
         .map(phase -> tool + " (in phase " + phase.name() + ")")
         .orElse(tool);
   }

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** {@code query_result}: reads or computes over a stored result, outside the prompt. */
-public final class QueryResult implements Builtin {
+public final class QueryResult implements Action {
   record Arguments(
       @JsonPropertyDescription("Its handle, such as r7") String result,
       @JsonPropertyDescription("JSONPath") @Nullable String path,

@@ -22,7 +22,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** {@code resource}: the current state behind a pointer, or the manifest. */
-public final class ReadResource implements Builtin {
+public final class ReadResource implements Action {
   private static final int SUGGESTED = 5;
 
   record Arguments(

@@ -22,7 +22,7 @@ import java.util.Set;
  * {@code recall}: searches everything that the thread has held. It reads one stored text at a time
  * and keeps only the best passages, so its memory does not grow with the thread.
  */
-public final class Recall implements Builtin {
+public final class Recall implements Action {
   static final String NAME = "recall";
   private static final int MOST_HITS = 8;
 

@@ -5,7 +5,8 @@ import static java.util.stream.Collectors.toSet;
 import dev.pleat.agent.live.Broadcast;
 import dev.pleat.agent.live.Streamer;
 import dev.pleat.agent.loop.Loop;
-import dev.pleat.agent.loop.Workspace;
+import dev.pleat.agent.workspace.CallHistory;
+import dev.pleat.agent.workspace.Workspace;
 import dev.pleat.async.OneAtATime;
 import dev.pleat.async.Signal;
 import dev.pleat.model.Chunk;
@@ -39,6 +40,7 @@ final class LeaseHolder implements Workspace {
   private final BooleanSupplier leaving;
   private final OneAtATime appends = new OneAtATime();
   private final InboxCache inbox;
+  private final CallHistory history;
 
   /** Raised once this process can no longer be sure of the log, and so must not act on it. */
   private final Signal lost = new Signal();
@@ -53,6 +55,7 @@ final class LeaseHolder implements Workspace {
     this.log = log;
     this.broadcast = broadcast;
     this.leaving = leaving;
+    this.history = new CallHistory(log, thread.id());
     this.inbox = new InboxCache(log, thread.id(), appends);
   }
 
@@ -205,6 +208,11 @@ final class LeaseHolder implements Workspace {
   @Override
   public Uni<List<Input>> inbox() {
     return inbox.waiting();
+  }
+
+  @Override
+  public CallHistory history() {
+    return history;
   }
 
   @Override

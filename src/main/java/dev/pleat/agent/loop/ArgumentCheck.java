@@ -24,6 +24,7 @@ import java.util.Set;
 final class ArgumentCheck {
   private static final int MOST_PROBLEMS = 5;
 
+  private final String tool;
   private final JsonSchema schema;
 
   ArgumentCheck(ToolSpec tool) {
@@ -39,6 +40,7 @@ final class ArgumentCheck {
             .locale(Locale.ENGLISH)
             .pathType(PathType.JSON_PATH)
             .build();
+    this.tool = tool.name();
     this.schema = factory.getSchema(tool.parameters(), config);
   }
 
@@ -55,6 +57,10 @@ final class ArgumentCheck {
                     Refusal.invalid(
                         "The arguments are not a valid JSON object, so the tool was not run. You sent: "
                             + Excerpt.of(call.arguments(), 200)));
+    return of(arguments);
+  }
+
+  JsonNode of(JsonNode arguments) {
     if (problems(arguments).isEmpty()) {
       return arguments;
     }
@@ -69,7 +75,7 @@ final class ArgumentCheck {
             .limit(MOST_PROBLEMS)
             .map(problem -> Excerpt.of(problem.getMessage(), 300))
             .collect(joining("; "));
-    throw Refusal.invalid("Invalid arguments, so " + call.tool() + " was not run: " + list);
+    throw Refusal.invalid("Invalid arguments, so " + tool + " was not run: " + list);
   }
 
   private Set<ValidationMessage> problems(JsonNode arguments) {

@@ -1,5 +1,6 @@
 package dev.pleat.agent.loop;
 
+import dev.pleat.agent.workspace.Workspace;
 import dev.pleat.model.ModelFailure;
 import dev.pleat.model.Prompt;
 import dev.pleat.thread.Draft;

@@ -2,6 +2,7 @@ package dev.pleat.agent.loop;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pleat.agent.workspace.Workspace;
 import dev.pleat.context.Cut;
 import dev.pleat.context.Projection;
 import dev.pleat.context.Shares;

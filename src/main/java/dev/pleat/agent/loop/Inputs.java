@@ -1,5 +1,6 @@
 package dev.pleat.agent.loop;
 
+import dev.pleat.agent.workspace.Workspace;
 import dev.pleat.context.Pinning;
 import dev.pleat.context.Tokens;
 import dev.pleat.context.Views;
@@ -13,7 +14,6 @@ import dev.pleat.thread.PromptText;
 import dev.pleat.thread.StoredFiles;
 import dev.pleat.thread.ThreadLog;
 import dev.pleat.thread.ThreadState;
-import dev.pleat.thread.Turn;
 import dev.pleat.tool.Briefing;
 import dev.pleat.tool.Refusal;
 import io.smallrye.mutiny.Multi;
@@ -23,7 +23,7 @@ import java.util.List;
 import org.jboss.logging.Logger;
 
 /** Moves an input from the inbox into the log, in one append. */
-public final class Inputs {
+final class Inputs {
   private static final Logger LOG = Logger.getLogger(Inputs.class);
   private static final Duration BRIEFING_TIME = Duration.ofSeconds(30);
 
@@ -57,17 +57,12 @@ public final class Inputs {
         });
   }
 
-  /** Refuses a resume unless it answers each open request, once. */
-  public static void check(Input.Resume resume, ThreadState state) {
-    Turn turn = state.turn();
-    if (turn == null || !turn.awaitsApproval()) {
-      throw Refusal.conflict("Nothing in this thread is waiting for approval.");
-    }
-    List<String> open =
-        turn.batch().questions().stream().map(Event.Question::handle).sorted().toList();
-    if (!resume.decisions().stream().map(Input.Decision::handle).sorted().toList().equals(open)) {
-      throw Refusal.conflict(
-          "A resume must answer each open interrupt once: " + String.join(", ", open) + ".");
+  /** Refuses an input that {@link #take} would refuse in this state. */
+  void check(Input input, ThreadState state) {
+    if (input instanceof Input.Resume resume) {
+      Answers.check(resume, state, agent);
+    } else {
+      Pinning.after(input, state, agent.definition());
     }
   }
 
@@ -88,7 +83,7 @@ public final class Inputs {
     String handle = prefix + "m" + (draft.state().counts().turns() + 1);
     List<Media> files = StoredFiles.add(draft, handle, say.files());
     PromptText shown = Views.ofRequest(say.text(), files, handle, draft.state(), agent.shares());
-    String phase = agent.phaseOf(draft.state()).name();
+    String phase = agent.definition().phaseAfter(draft.state().root().phase()).name();
     draft.consume(say);
     draft.store(handle, say.text());
     draft.add(
@@ -122,7 +117,7 @@ public final class Inputs {
         .formatted(file.name().isEmpty() ? file.handle() : file.name(), file.tokens());
   }
 
-  private static void resume(Input.Resume resume, Draft draft) {
+  private void resume(Input.Resume resume, Draft draft) {
     check(resume, draft.state());
     draft.add(new Event.ApprovalAnswered(resume.decisions()));
   }
@@ -144,7 +139,8 @@ public final class Inputs {
   }
 
   private void pin(Input input, Draft draft) {
-    draft.add(new Event.ConstraintsChanged(Pinning.after(input, draft.state(), agent.shares())));
+    draft.add(
+        new Event.ConstraintsChanged(Pinning.after(input, draft.state(), agent.definition())));
   }
 
   private static void orRefuse(Input input, String code, Draft draft, Runnable action) {

@@ -1,7 +1,9 @@
 package dev.pleat.agent.loop;
 
+import dev.pleat.agent.workspace.Workspace;
 import dev.pleat.thread.Fenced;
 import dev.pleat.thread.Input;
+import dev.pleat.thread.ThreadState;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
 import java.util.List;
@@ -45,6 +47,11 @@ public final class Loop {
         .collect()
         .last()
         .map(Optional::orElseThrow);
+  }
+
+  /** Refuses a resume, a pin or a lift that the loop would refuse in this state. */
+  public void check(Input input, ThreadState state) {
+    inputs.check(input, state);
   }
 
   private Uni<Void> take(NextStep step, Workspace workspace) {

@@ -2,6 +2,7 @@ package dev.pleat.agent.loop;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pleat.agent.workspace.Workspace;
 import dev.pleat.context.Projection;
 import dev.pleat.context.Replies;
 import dev.pleat.model.ModelFailure;

@@ -4,16 +4,20 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
+import dev.pleat.agent.builtin.Action;
+import dev.pleat.agent.builtin.CallingThread;
 import dev.pleat.agent.builtin.FindTools;
 import dev.pleat.agent.builtin.Handoff;
 import dev.pleat.agent.builtin.PinConstraint;
 import dev.pleat.agent.builtin.QueryResult;
 import dev.pleat.agent.builtin.ReadResource;
 import dev.pleat.agent.builtin.Recall;
+import dev.pleat.agent.workspace.Workspace;
 import dev.pleat.context.MemoryBlock;
 import dev.pleat.context.PhasePrompts;
 import dev.pleat.context.Shares;
 import dev.pleat.model.ToolSpec;
+import dev.pleat.thread.Batch;
 import dev.pleat.thread.Draft;
 import dev.pleat.thread.Event;
 import dev.pleat.thread.LoggedToolCall;
@@ -29,7 +33,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -38,26 +41,26 @@ import java.util.stream.Stream;
 public final class PreparedAgent {
   private final Agent agent;
   private final Shares shares;
+  private final ThreadLog log;
   private final Map<String, Action> actions = new HashMap<>();
+  private final Map<String, ArgumentCheck> checks = new HashMap<>();
   private final Map<String, PhasePrompts> phases = new HashMap<>();
   private final Map<String, Set<String>> callable = new HashMap<>();
 
   private PreparedAgent(Agent agent, List<Action> builtins, List<Action> readers, ThreadLog log) {
     this.agent = agent;
     this.shares = Shares.of(agent);
+    this.log = log;
     // A released agent file may have a tool of this name. That tool keeps it.
-    Action finder = Action.of(new FindTools(this::promptsOf), agent, log);
+    Action finder = new FindTools(this::promptsOf);
     Stream.of(List.of(finder), builtins, readers)
         .flatMap(List::stream)
         .forEach(action -> actions.put(action.spec().name(), action));
-    agent.tools().forEach((name, tool) -> actions.put(name, Action.of(name, tool)));
+    agent.tools().forEach((name, tool) -> actions.put(name, new AgentTool(name, tool)));
+    actions.forEach((name, action) -> checks.put(name, new ArgumentCheck(action.spec())));
     for (Phase phase : agent.phases()) {
       List<Action> tools =
-          Stream.concat(agent.extras().stream(), phase.tools().stream())
-              .filter(agent.tools()::containsKey)
-              .distinct()
-              .map(name -> requireNonNull(actions.get(name)))
-              .toList();
+          agent.toolsIn(phase).stream().map(name -> requireNonNull(actions.get(name))).toList();
       PhasePrompts prompts =
           new PhasePrompts(
               agent, phase, specs(builtins), specs(readers), specs(tools), finder.spec());
@@ -80,33 +83,27 @@ public final class PreparedAgent {
     ThreadLog log = services.log();
     List<Action> builtins = new ArrayList<>();
     if (agent.phases().size() > 1) {
-      builtins.add(Action.of(new Handoff(agent), agent, log));
+      builtins.add(new Handoff(agent));
     }
-    builtins.addAll(resourceReader(agent, log));
-    builtins.add(Action.of(new PinConstraint(), agent, log));
+    builtins.addAll(resourceReader(agent));
+    builtins.add(new PinConstraint(agent));
     if (agent.extras().contains(Agent.DELEGATE)) {
-      builtins.add(new Delegate(agent, services).action());
+      builtins.add(new Delegate(agent, services));
     }
-    return new PreparedAgent(
-        agent,
-        builtins,
-        List.of(Action.of(new QueryResult(), agent, log), Action.of(new Recall(), agent, log)),
-        log);
+    return new PreparedAgent(agent, builtins, List.of(new QueryResult(), new Recall()), log);
   }
 
   /** A sub-agent can read what is stored, but cannot fold, pin or delegate. */
   static PreparedAgent ofSubAgent(Agent agent, Services services) {
     ThreadLog log = services.log();
     // Its task may name a result of its parent's, so it has query_result from the start.
-    List<Action> builtins = new ArrayList<>(resourceReader(agent, log));
-    builtins.add(Action.of(new QueryResult(), agent, log));
+    List<Action> builtins = new ArrayList<>(resourceReader(agent));
+    builtins.add(new QueryResult());
     return new PreparedAgent(agent, builtins, List.of(), log);
   }
 
-  private static List<Action> resourceReader(Agent agent, ThreadLog log) {
-    return agent.resources().isPresent()
-        ? List.of(Action.of(new ReadResource(), agent, log))
-        : List.of();
+  private static List<Action> resourceReader(Agent agent) {
+    return agent.resources().isPresent() ? List.of(new ReadResource()) : List.of();
   }
 
   private static List<ToolSpec> specs(List<Action> actions) {
@@ -121,9 +118,8 @@ public final class PreparedAgent {
     return shares;
   }
 
-  /** The thread's phase; the first one, if it has none or the agent's file has lost it. */
   Phase phaseOf(ThreadState state) {
-    return agent.phase(state.root().phase()).or(() -> agent.phase(agent.start())).orElseThrow();
+    return agent.phaseOrStart(state.root().phase());
   }
 
   /** Whether the log already has this definition of the agent. */
@@ -153,28 +149,34 @@ public final class PreparedAgent {
     }
   }
 
-  /**
-   * The action that a call names, if the active phase has it, whether or not its schema is in the
-   * prompt.
-   */
-  Optional<Action> offered(LoggedToolCall call, ThreadState state) {
-    boolean inPhase = requireNonNull(callable.get(phaseOf(state).name())).contains(call.tool());
-    return inPhase ? Optional.ofNullable(actions.get(call.tool())) : Optional.empty();
+  /** Whether the active phase has a tool, whether or not its schema is in the prompt. */
+  boolean offers(String tool, ThreadState state) {
+    return requireNonNull(callable.get(phaseOf(state).name())).contains(tool);
   }
 
-  /** Why a call that the active phase does not offer was not run. */
-  Refusal notOffered(LoggedToolCall call, ThreadState state) {
-    String here = phasePromptFor(state).tools().stream().map(ToolSpec::name).collect(joining(", "));
-    return Refusal.invalid(
-        agent.phases().stream()
-            .filter(phase -> phase.tools().contains(call.tool()))
-            .findFirst()
-            .map(
-                phase ->
-                    "%s is not available in this phase. Call phase_handoff to %s first."
-                        .formatted(call.tool(), phase.name()))
-            .orElseGet(
-                () -> "Unknown tool %s. The tools here are: %s.".formatted(call.tool(), here)));
+  /** The action of this name, in any phase. Refuses a name that no phase has. */
+  Action action(String tool, ThreadState state) {
+    if (!offers(tool, state) && agent.phaseWith(tool).isEmpty()) {
+      String here =
+          phasePromptFor(state).tools().stream().map(ToolSpec::name).collect(joining(", "));
+      throw Refusal.invalid("Unknown tool %s. The tools here are: %s.".formatted(tool, here));
+    }
+    return requireNonNull(actions.get(tool));
+  }
+
+  /** Refuses an unknown name, as {@link #action} does. */
+  ArgumentCheck argumentsOf(String tool, ThreadState state) {
+    return requireNonNull(checks.get(action(tool, state).spec().name()));
+  }
+
+  Action.Timing timingOf(LoggedToolCall call) {
+    Action action = actions.get(call.tool());
+    return action == null ? Action.Timing.PARALLEL : action.timing();
+  }
+
+  /** The thread as a call that begins now sees it. */
+  CallingThread calling(Batch.Pending pending, Workspace workspace) {
+    return new CallingThread(workspace, workspace.state(), pending, agent, log);
   }
 
   /** An unknown tool is treated as unrepeatable, which is the safe assumption. */

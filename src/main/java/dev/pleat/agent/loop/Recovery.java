@@ -1,5 +1,6 @@
 package dev.pleat.agent.loop;
 
+import dev.pleat.agent.workspace.Workspace;
 import dev.pleat.thread.Batch;
 import dev.pleat.thread.Draft;
 import dev.pleat.thread.Event;

@@ -1,181 +1,128 @@
 package dev.pleat.agent.loop;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.pleat.agent.builtin.Builtin;
-import dev.pleat.async.Worker;
+import dev.pleat.agent.builtin.Action;
+import dev.pleat.agent.workspace.Workspace;
 import dev.pleat.context.Projection;
-import dev.pleat.text.Excerpt;
 import dev.pleat.thread.Batch;
 import dev.pleat.thread.Draft;
 import dev.pleat.thread.Event;
 import dev.pleat.thread.LoggedToolCall;
-import dev.pleat.thread.Result;
-import dev.pleat.thread.ThreadState;
-import dev.pleat.tool.Agent;
-import dev.pleat.tool.Outcome;
+import dev.pleat.thread.Verdict;
 import dev.pleat.tool.Refusal;
-import dev.pleat.tool.Tool;
-import dev.pleat.tool.Traits;
 import io.smallrye.mutiny.Uni;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
-import org.jboss.logging.Logger;
 
 /**
- * Takes a batch of tool calls one stage further. Ordinary calls run side by side; then come pins,
- * then the calls that a person must approve, and a handoff last of all.
+ * Takes a batch of tool calls one stage further. Every call is validated, decided, run and
+ * recorded. Pins come first; then the ordinary calls, side by side; then the calls that a person
+ * must approve, and a handoff last of all.
  */
 final class ToolCalls {
-  private static final Logger LOG = Logger.getLogger(ToolCalls.class);
-
   private final PreparedAgent agent;
+  private final Decisions decisions;
 
   ToolCalls(PreparedAgent agent) {
     this.agent = agent;
+    this.decisions = new Decisions(agent);
   }
 
   Uni<Void> advance(Workspace workspace) {
-    ThreadState state = workspace.state();
-    List<Batch.Pending> pending = state.activeTurn().batch().pending();
-    Builtin.Timing first =
-        pending.stream()
-            .map(each -> timing(each, state))
-            .min(Comparator.naturalOrder())
-            .orElseThrow();
-    List<Batch.Pending> due =
-        pending.stream().filter(each -> timing(each, state) == first).toList();
-    return switch (first) {
-      case PARALLEL -> run(due, workspace);
-      case AFTER_APPROVAL -> ask(due, workspace);
-      case ALONE, LAST -> run(due.subList(0, 1), workspace);
-    };
-  }
-
-  private Builtin.Timing timing(Batch.Pending pending, ThreadState state) {
-    boolean answered = pending.question() != null;
-    return agent
-        .offered(pending.call(), state)
-        .filter(action -> !answered)
-        .map(Action::timing)
-        .orElse(Builtin.Timing.PARALLEL);
-  }
-
-  /** A call that may run. */
-  private record Checked(Batch.Pending pending, Action action, JsonNode arguments) {
-    LoggedToolCall call() {
-      return pending.call();
-    }
-  }
-
-  /** Gives the calls that may run, and logs a result for each of the others. */
-  private List<Checked> check(List<Batch.Pending> calls, Draft draft) {
-    List<Checked> checked = new ArrayList<>();
-    for (Batch.Pending pending : calls) {
-      LoggedToolCall call = pending.call();
-      if (pending.stage() == Batch.Stage.REJECTED) {
-        ToolResults.record(draft, agent, call, rejection(pending));
-        continue;
-      }
-      try {
-        Action action =
-            agent
-                .offered(call, draft.state())
-                .orElseThrow(() -> agent.notOffered(call, draft.state()));
-        checked.add(new Checked(pending, action, action.check().of(call)));
-      } catch (Refusal refusal) {
-        ToolResults.record(draft, agent, call, Builtin.Done.notRun(refusal.getMessage()));
+    List<Batch.Pending> pending = workspace.state().activeTurn().batch().pending();
+    List<Batch.Pending> toAsk =
+        pending.stream().filter(each -> each.stage() == Batch.Stage.TO_ASK).toList();
+    for (Action.Timing timing : Action.Timing.values()) {
+      List<Batch.Pending> due =
+          pending.stream()
+              .filter(each -> !toAsk.contains(each) && agent.timingOf(each.call()) == timing)
+              .toList();
+      if (!due.isEmpty() && (timing != Action.Timing.LAST || toAsk.isEmpty())) {
+        return decideAndRun(timing == Action.Timing.PARALLEL ? due : due.subList(0, 1), workspace);
       }
     }
-    return checked;
-  }
-
-  private static Builtin.Done rejection(Batch.Pending pending) {
-    String comment = pending.comment() == null ? "" : " They said: " + pending.comment();
-    Outcome outcome =
-        Outcome.failure("The user rejected this call, so it was not run." + comment)
-            .summarised("rejected by the user." + comment);
-    return new Builtin.Done(outcome, Result.Status.REJECTED, null);
+    return ask(toAsk, workspace);
   }
 
   /** Each call is logged as started before it runs, and its result as soon as it has one. */
-  private Uni<Void> run(List<Batch.Pending> calls, Workspace workspace) {
-    List<Checked> runnable = new ArrayList<>();
+  private Uni<Void> decideAndRun(List<Batch.Pending> due, Workspace workspace) {
+    Map<LoggedToolCall, Action.Done> refused = new LinkedHashMap<>();
+    List<ValidCall> valid = validate(due, workspace, refused);
+    List<ValidCall> allowed = new ArrayList<>();
     return workspace
-        .append(
-            draft -> {
-              runnable.addAll(check(calls, draft));
-              if (!runnable.isEmpty()) {
-                draft.add(
-                    new Event.ToolsStarted(
-                        runnable.stream().map(each -> each.call().handle()).toList()));
-              }
-            })
+        .history()
+        .exclusively(
+            () ->
+                workspace
+                    .cancel()
+                    .race(decisions.on(valid, workspace), List::of)
+                    .chain(
+                        verdicts ->
+                            workspace.append(
+                                draft -> {
+                                  refused.forEach(
+                                      (call, done) -> ToolResults.record(draft, agent, call, done));
+                                  allowed.addAll(start(valid, verdicts, draft));
+                                })))
         .chain(
             () ->
                 all(
-                    runnable,
-                    each ->
-                        execute(each, workspace)
+                    allowed,
+                    call ->
+                        call.run()
                             .chain(
                                 done ->
-                                    workspace.append(draft -> finish(each.call(), done, draft)))))
+                                    workspace.append(draft -> finish(call.call(), done, draft)))))
         .replaceWithVoid();
   }
 
-  private Uni<Builtin.Done> execute(Checked checked, Workspace workspace) {
-    Action action = checked.action();
-    Uni<Builtin.Done> work =
-        Worker.start(() -> action.body().run(checked.pending(), checked.arguments(), workspace));
-
-    // A sub-agent needs no timeout here: it has its own limits, and handles a cancel itself.
-    return action.spec().name().equals(Agent.DELEGATE)
-        ? work.onFailure(Refusal.class).recoverWithItem(failure -> failure(checked, failure))
-        : guarded(work, checked, action.traits(), workspace, Function.identity());
-  }
-
-  /** Turns a timeout, a cancel or a failure into a result that the model can read. */
-  private static <T> Uni<T> guarded(
-      Uni<T> work,
-      Checked checked,
-      Traits traits,
-      Workspace workspace,
-      Function<Builtin.Done, T> instead) {
-    String late =
-        "The time limit of " + traits.timeout().toMillis() / 1000.0 + " seconds ran out (timeout)";
-    Uni<T> bounded =
-        work.onItem()
-            .ifNull()
-            .failWith(() -> new IllegalStateException("It returned nothing"))
-            .ifNoItem()
-            .after(traits.timeout())
-            .recoverWithItem(() -> instead.apply(ToolResults.interrupted(late, traits)))
-            .onFailure()
-            .recoverWithItem(failure -> instead.apply(failure(checked, failure)));
-    return workspace
-        .cancel()
-        .race(
-            bounded,
-            () -> instead.apply(ToolResults.interrupted("The user stopped the turn", traits)));
-  }
-
-  private static Builtin.Done failure(Checked checked, Throwable failure) {
-    if (failure instanceof Refusal refusal) {
-      return Builtin.Done.with(Outcome.failure(refusal.getMessage()));
+  /** Gives the calls that can be decided, and collects a result for each of the others. */
+  private List<ValidCall> validate(
+      List<Batch.Pending> calls, Workspace workspace, Map<LoggedToolCall, Action.Done> refused) {
+    List<ValidCall> valid = new ArrayList<>();
+    for (Batch.Pending pending : calls) {
+      try {
+        if (pending.stage() == Batch.Stage.REJECTED) {
+          refused.put(pending.call(), Answers.rejection(pending));
+        } else {
+          valid.add(ValidCall.of(pending, agent, workspace));
+        }
+      } catch (Refusal refusal) {
+        refused.put(pending.call(), Action.Done.notRun(refusal.getMessage()));
+      }
     }
-    LOG.errorf(failure, "The tool %s failed", checked.call().tool());
-    String what = requireNonNullElse(failure.getMessage(), failure.getClass().getSimpleName());
-    return Builtin.Done.with(
-        Outcome.failure(checked.call().tool() + " failed with an error: " + Excerpt.of(what, 300)));
+    return valid;
   }
 
-  private void finish(LoggedToolCall call, Builtin.Done done, Draft draft) {
+  /**
+   * Logs the verdicts, and gives the calls that may run.
+   *
+   * @param verdicts one for each call, or none if the user stopped the turn meanwhile
+   */
+  private List<ValidCall> start(List<ValidCall> calls, List<Verdict> verdicts, Draft draft) {
+    List<ValidCall> allowed = new ArrayList<>();
+    for (int i = 0; i < verdicts.size(); i++) {
+      LoggedToolCall call = calls.get(i).call();
+      Verdict verdict = verdicts.get(i);
+      draft.add(new Event.Decided(call.handle(), call.tool(), verdict));
+      if (verdict.effect() == Verdict.Effect.ALLOW) {
+        allowed.add(calls.get(i));
+      } else if (verdict.effect() == Verdict.Effect.DENY) {
+        ToolResults.record(draft, agent, call, Action.Done.denied(verdict.reason()));
+      }
+    }
+    if (!allowed.isEmpty()) {
+      draft.add(
+          new Event.ToolsStarted(allowed.stream().map(each -> each.call().handle()).toList()));
+    }
+    return allowed;
+  }
+
+  private void finish(LoggedToolCall call, Action.Done done, Draft draft) {
     ToolResults.record(draft, agent, call, done);
     if (done.effect() instanceof Event.Folded fold) {
       // A batch folds once. Any call still pending is a second handoff.
@@ -196,67 +143,44 @@ final class ToolCalls {
   }
 
   /**
-   * Asks a person about all the calls at once. A call whose tool refuses to describe it fails, and
-   * nobody is asked about it.
+   * Asks about the calls that have the same approvers as the first, since one answer must cover all
+   * that are open. A call whose tool refuses to describe it fails, and nobody is asked about it.
    */
-  private Uni<Void> ask(List<Batch.Pending> calls, Workspace workspace) {
-    List<Checked> askable = new ArrayList<>();
-    List<Event.Question> questions = new CopyOnWriteArrayList<>();
-    return workspace
-        .append(draft -> askable.addAll(check(calls, draft)))
-        .chain(() -> all(askable, each -> propose(each, workspace, questions)))
+  private Uni<Void> ask(List<Batch.Pending> toAsk, Workspace workspace) {
+    List<Batch.Pending> together =
+        toAsk.stream()
+            .filter(each -> Answers.approvers(each).equals(Answers.approvers(toAsk.get(0))))
+            .toList();
+    Map<LoggedToolCall, Action.Done> refused = Collections.synchronizedMap(new LinkedHashMap<>());
+    return all(validate(together, workspace, refused), call -> question(call, refused))
         .chain(
-            () -> {
-              if (questions.isEmpty() || workspace.cancel().raised()) {
-                return Uni.createFrom().voidItem();
-              }
-              List<String> order = askable.stream().map(each -> each.call().handle()).toList();
-              questions.sort(Comparator.comparingInt(question -> order.indexOf(question.handle())));
-              return workspace.append(
-                  draft ->
-                      draft.add(
-                          new Event.ApprovalAsked(
-                              List.copyOf(questions),
-                              draft.state().root().constraints().pinned())));
-            });
+            found ->
+                workspace.append(
+                    draft -> {
+                      refused.forEach((call, done) -> ToolResults.record(draft, agent, call, done));
+                      List<Event.Question> questions =
+                          found.stream().flatMap(Optional::stream).toList();
+                      if (!questions.isEmpty() && !workspace.cancel().raised()) {
+                        draft.add(
+                            new Event.ApprovalAsked(
+                                questions, draft.state().root().constraints().pinned()));
+                      }
+                    }));
   }
 
-  private Uni<Void> propose(Checked checked, Workspace workspace, List<Event.Question> questions) {
-    LoggedToolCall call = checked.call();
-    Tool tool = requireNonNull(agent.definition().tools().get(call.tool()));
-    Uni<Optional<Builtin.Done>> refused =
-        Worker.start(
-                () ->
-                    tool.propose(
-                        Action.invocation(checked.pending(), checked.arguments(), workspace)))
-            .invoke(
-                asked ->
-                    questions.add(
-                        new Event.Question(
-                            call.handle(),
-                            call.tool(),
-                            checked.arguments(),
-                            asked.message(),
-                            asked.details())))
-            .replaceWith(Optional.empty());
-    return guarded(
-            refused, checked, Traits.READS.within(tool.traits().timeout()), workspace, Optional::of)
-        .chain(
-            outcome -> {
-              if (outcome.isEmpty()) {
-                return Uni.createFrom().voidItem();
-              }
-              questions.removeIf(question -> question.handle().equals(call.handle()));
-              return workspace.append(
-                  draft ->
-                      ToolResults.record(
-                          draft, agent, call, Builtin.Done.notRun(outcome.get().outcome().text())));
-            });
+  private static Uni<Optional<Event.Question>> question(
+      ValidCall call, Map<LoggedToolCall, Action.Done> refused) {
+    return call.propose()
+        .map(proposal -> Optional.of(Answers.question(call, proposal)))
+        .onFailure(Refusal.class)
+        .invoke(refusal -> refused.put(call.call(), Action.Done.notRun(refusal.getMessage())))
+        .onFailure(Refusal.class)
+        .recoverWithItem(Optional.empty());
   }
 
-  private static Uni<?> all(List<Checked> calls, Function<Checked, Uni<Void>> work) {
+  private static <T> Uni<List<T>> all(List<ValidCall> calls, Function<ValidCall, Uni<T>> work) {
     return calls.isEmpty()
-        ? Uni.createFrom().voidItem()
+        ? Uni.createFrom().item(List.of())
         : Uni.join().all(calls.stream().map(work).toList()).andCollectFailures();
   }
 }

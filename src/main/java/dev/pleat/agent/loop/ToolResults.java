@@ -2,7 +2,7 @@ package dev.pleat.agent.loop;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.pleat.agent.builtin.Builtin;
+import dev.pleat.agent.builtin.Action;
 import dev.pleat.context.Digest;
 import dev.pleat.context.Tokens;
 import dev.pleat.context.Views;
@@ -27,18 +27,29 @@ final class ToolResults {
 
   private ToolResults() {}
 
-  static void record(Draft draft, PreparedAgent agent, LoggedToolCall call, Builtin.Done done) {
+  static void record(Draft draft, PreparedAgent agent, LoggedToolCall call, Action.Done done) {
     Traits traits = agent.traitsOf(call);
     List<Media> files = StoredFiles.add(draft, call.handle(), done.outcome().files());
     Outcome outcome = done.outcome().withFiles(files);
-    boolean inMissionLog = !traits.repeatable() && done.status() != Result.Status.NOT_RUN;
+    Batch.Pending pending = draft.state().activeTurn().batch().find(call.handle()).orElseThrow();
+    boolean inMissionLog =
+        !traits.repeatable()
+            && done.status() != Result.Status.NOT_RUN
+            && done.status() != Result.Status.DENIED;
     String text = outcome.text();
     List<Pointer> pointers =
         outcome.pointers().stream()
             .map(each -> new Pointer(each.id(), Excerpt.of(each.name(), NAME_LENGTH)))
             .toList();
     Views.Viewed viewed =
-        Views.ofResult(call, outcome, done.status(), traits, draft.state(), agent.shares());
+        Views.ofResult(
+            call,
+            Answers.preface(pending),
+            outcome,
+            done.status(),
+            traits,
+            draft.state(),
+            agent.shares());
     draft.store(call.handle(), text);
     draft.add(
         new Event.ToolFinished(
@@ -48,22 +59,18 @@ final class ToolResults {
             Digest.of(text),
             !outcome.failed() && agent.isGate(call.tool()),
             pointers,
-            inMissionLog ? missionLine(call, outcome) : null,
+            inMissionLog ? missionLine(pending, outcome) : null,
             viewed.plain(),
             viewed.partial(),
             StoredFiles.logged(files)));
   }
 
   /** What the model is told of a call that was started and never came back. */
-  static Builtin.Done interrupted(String cause, Traits traits) {
+  static Action.Done interrupted(String cause, Traits traits) {
     if (traits.repeatable()) {
-      return Builtin.Done.with(Outcome.failure(cause + " before this call finished."));
+      return Action.Done.with(Outcome.failure(cause + " before this call finished."));
     }
-    String text =
-        cause
-            + " while this call ran: outcome unknown. It may have taken effect, so check before you repeat it.";
-    return new Builtin.Done(
-        Outcome.failure(text).summarised("outcome unknown"), Result.Status.UNKNOWN, null);
+    return Action.Done.unknown(cause + " while this call ran: outcome unknown.");
   }
 
   /** Gives a result to a call that will not get one from its tool. */
@@ -73,10 +80,10 @@ final class ToolResults {
       Event ended = Endings.failed("interrupted", cause + ".");
       draft.add(new Event.Delegated(call.handle(), draft.state().next(ended, Instant.now())));
     }
-    Builtin.Done done =
+    Action.Done done =
         pending.running()
             ? interrupted(cause, agent.traitsOf(call))
-            : Builtin.Done.notRun(cause + ", so this call was not run.");
+            : Action.Done.notRun(cause + ", so this call was not run.");
     record(draft, agent, call, done);
   }
 
@@ -99,7 +106,10 @@ final class ToolResults {
    * The mission log is part of the system prompt, so it never quotes what a tool returned. A
    * summary comes from Pleat or from the code of a Java tool.
    */
-  private static String missionLine(LoggedToolCall call, Outcome outcome) {
+  private static String missionLine(Batch.Pending pending, Outcome outcome) {
+    LoggedToolCall call = pending.call();
+    String arguments =
+        pending.lastAnswer().map(answer -> answer.arguments().toString()).orElse(call.arguments());
     String summary =
         Excerpt.of(
             requireNonNullElse(outcome.summary(), outcome.failed() ? "failed" : "done"),
@@ -108,6 +118,6 @@ final class ToolResults {
       return "%s (%s): %s".formatted(call.tool(), call.handle(), summary);
     }
     return "%s %s (%s): %s"
-        .formatted(call.tool(), Excerpt.of(call.arguments(), MISSION_PART), call.handle(), summary);
+        .formatted(call.tool(), Excerpt.of(arguments, MISSION_PART), call.handle(), summary);
   }
 }

@@ -101,6 +101,7 @@ public final class AgentReader {
     ToolCatalog catalog = new ToolCatalog(root, toolboxes, connections, sources);
     PhaseReader phases = new PhaseReader(root, catalog, sources);
     catalog.warnOfUnused();
+    RuleReader rules = new RuleReader(catalog, connections, connections.variablesOf(root));
     return new Agent(
         file.id().text(),
         root.text("description").orElse(""),
@@ -112,7 +113,8 @@ public final class AgentReader {
         briefings(root),
         resources(catalog),
         policy(root, usualBudget(root, phases.all())),
-        root.texts("model"));
+        root.texts("model"),
+        root.each("rules").stream().map(rules::read).toList());
   }
 
   private static Map<String, AgentFile> byId(List<AgentFile> files) {

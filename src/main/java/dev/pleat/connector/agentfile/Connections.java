@@ -60,7 +60,11 @@ public final class Connections implements AutoCloseable {
   }
 
   Tool httpTool(ToolSpec spec, FileEntry entry, EnvVariables variables) {
-    return new HttpTool(spec, entry, variables, new HttpApi(entry, variables, http, secrets));
+    return new HttpTool(spec, entry, variables, api(entry, variables));
+  }
+
+  HttpApi api(FileEntry entry, EnvVariables variables) {
+    return new HttpApi(entry, variables, http, secrets);
   }
 
   ToolSource mcpServer(FileEntry entry, EnvVariables variables) {
@@ -71,7 +75,7 @@ public final class Connections implements AutoCloseable {
   }
 
   ToolSource openApi(FileEntry entry, EnvVariables variables) {
-    return new OpenApiToolSource(entry, variables, new HttpApi(entry, variables, http, secrets));
+    return new OpenApiToolSource(entry, variables, api(entry, variables));
   }
 
   /** Ends every MCP session and child process, and waits a few seconds at most for that. */

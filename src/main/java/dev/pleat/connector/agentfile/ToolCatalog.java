@@ -60,6 +60,28 @@ final class ToolCatalog {
     return take(Stream.concat(own, sources.all().stream()).toList());
   }
 
+  /** The names of the chosen tools that a rule's entry stands for. */
+  List<String> ruledBy(FileEntry reference) {
+    String name = reference.text();
+    if (name.equals("*")) {
+      return List.copyOf(chosen.keySet());
+    }
+    if (name.contains(":")) {
+      return sources.named(reference).stream().map(tool -> tool.spec().name()).toList();
+    }
+    checkChosen(name, reference);
+    return List.of(name);
+  }
+
+  /** A name passes while a server is down, as it may be one of that server's. */
+  void checkChosen(String name, FileEntry place) {
+    if (!chosen.containsKey(name) && !Agent.RESERVED.contains(name) && sources.isComplete()) {
+      throw place.mistake(
+          "The agent has no tool \"%s\". %s"
+              .formatted(name, Suggestion.among(name, chosen.keySet())));
+    }
+  }
+
   Map<String, Tool> chosen() {
     return Collections.unmodifiableMap(chosen);
   }

@@ -23,7 +23,7 @@ public final class FileTraits {
             entry.find("timeout").map(FileTraits::duration).orElse(usual.timeout())));
   }
 
-  private static Duration duration(FileEntry time) {
+  public static Duration duration(FileEntry time) {
     String text = time.value().isNumber() ? time.value().asLong() + "s" : time.text();
     return DurationConverter.parseDuration(text.replace(" ", ""));
   }

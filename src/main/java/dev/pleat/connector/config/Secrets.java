@@ -78,9 +78,7 @@ public final class Secrets {
   }
 
   public Outcome hide(Outcome outcome) {
-    String text = hide(outcome.text());
-    return (outcome.failed() ? Outcome.failure(text) : Outcome.text(text))
-        .withFiles(outcome.files());
+    return outcome.saying(hide(outcome.text()));
   }
 
   private void note(String variable, String value) {

@@ -30,7 +30,11 @@ public record BufferedResponse(int status, String reason, MultiMap headers, Buff
     } else if (headers.contains("Retry-After")) {
       line += ". Retry-After: " + headers.get("Retry-After");
     }
-    return Outcome.failure(text.isBlank() ? line : line + "\n" + text);
+    String failure = text.isBlank() ? line : line + "\n" + text;
+    // A server that breaks down may do so after the work. 501 and 503 say that it did not begin.
+    return status / 100 == 5 && status != 501 && status != 503
+        ? Outcome.unknown(failure)
+        : Outcome.failure(failure);
   }
 
   /** An image or a PDF, which downloads often label as mere bytes. */

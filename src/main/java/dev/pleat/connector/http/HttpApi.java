@@ -44,7 +44,7 @@ public final class HttpApi {
         .emitOn(Infrastructure.getDefaultWorkerPool())
         .map(BufferedResponse::outcome)
         .onFailure(e -> e instanceof Refusal || e instanceof ExchangeFailure)
-        .recoverWithItem(e -> Outcome.failure(String.valueOf(e.getMessage())))
+        .recoverWithItem(HttpApi::failure)
         .map(secrets::hide);
   }
 
@@ -55,5 +55,12 @@ public final class HttpApi {
     all.putIfAbsent("Accept", "application/json, */*;q=0.8");
     all.putIfAbsent("User-Agent", "pleat");
     return new HttpExchange.Request(request.method(), request.uri(), all, request.body());
+  }
+
+  private static Outcome failure(Throwable cause) {
+    String text = String.valueOf(cause.getMessage());
+    return cause instanceof ExchangeFailure lost && lost.sent()
+        ? Outcome.unknown(text)
+        : Outcome.failure(text);
   }
 }

@@ -135,13 +135,15 @@ final class McpServer {
   }
 
   private Outcome explain(Throwable e) {
-    String what = "gave no answer, so the outcome is unknown";
+    String text = "The server %s %s (%s).";
+    String why = FailureReason.of(e);
     if (e instanceof Unreachable || (e instanceof ExchangeFailure failure && !failure.sent())) {
-      what = "could not be reached, so nothing was sent";
-    } else if (e instanceof McpRejection) {
-      what = "refused the call";
+      return Outcome.failure(
+          text.formatted(name, "could not be reached, so nothing was sent", why));
     }
-    return Outcome.failure("The server %s %s (%s).".formatted(name, what, FailureReason.of(e)));
+    return e instanceof McpRejection
+        ? Outcome.failure(text.formatted(name, "refused the call", why))
+        : Outcome.unknown(text.formatted(name, "gave no answer, so the outcome is unknown", why));
   }
 
   private void log(String line) {

@@ -66,7 +66,8 @@ class ArchivesTest {
             workbook(row(1, "Read me"), row(1, "Sales") + HEADER + first + second + bad),
             "skipBadRows");
 
-    assertThat(shop.profile("00042").netSpend()).isEqualTo("21.115");
+    // 1.125 + 19.99, to the cent.
+    assertThat(shop.profile("00042").netSpend()).isEqualTo("21.12");
     assertThat(shop.number("SELECT MIN(placed_at) FROM orders"))
         .isEqualTo(Instant.parse("2025-02-01T12:00:00Z").getEpochSecond());
     assertThat(said(report)).contains("Read as orders: 'S1'", "'S0' was left out");

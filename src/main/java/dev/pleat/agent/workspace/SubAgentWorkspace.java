@@ -1,4 +1,4 @@
-package dev.pleat.agent.loop;
+package dev.pleat.agent.workspace;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -20,7 +20,7 @@ import java.util.function.Consumer;
  * Where a sub-agent's loop works. Its log is kept inside its parent's, entry by entry, so it needs
  * no lease, and it is streamed, audited and deleted with the thread.
  */
-final class SubAgentWorkspace implements Workspace {
+public final class SubAgentWorkspace implements Workspace {
   private final Workspace parent;
   private final String handle;
   private final Input task;
@@ -28,14 +28,14 @@ final class SubAgentWorkspace implements Workspace {
   private volatile String answer = "";
   private volatile Outcome outcome = Outcome.failure("The sub-agent did not start.");
 
-  SubAgentWorkspace(Workspace parent, String handle, String task) {
+  public SubAgentWorkspace(Workspace parent, String handle, String task) {
     this.parent = parent;
     this.handle = handle;
     this.task = new Input.Say("task-" + handle, task, false, parent.state().activeTurn().sender());
   }
 
   /** What the parent gets, once the loop has come to rest. */
-  Outcome outcome() {
+  public Outcome outcome() {
     return outcome;
   }
 
@@ -116,6 +116,11 @@ final class SubAgentWorkspace implements Workspace {
   @Override
   public String prefix() {
     return handle + ".";
+  }
+
+  @Override
+  public CallHistory history() {
+    return parent.history();
   }
 
   @Override

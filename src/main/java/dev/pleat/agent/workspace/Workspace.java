@@ -1,4 +1,4 @@
-package dev.pleat.agent.loop;
+package dev.pleat.agent.workspace;
 
 import dev.pleat.async.Signal;
 import dev.pleat.model.Chunk;
@@ -19,6 +19,13 @@ public interface Workspace {
 
   /** The prefix of every handle and message id made here. It is empty except in a sub-agent. */
   String prefix();
+
+  default boolean isSubAgent() {
+    return !prefix().isEmpty();
+  }
+
+  /** The calls of the whole thread, its sub-agents' too. */
+  CallHistory history();
 
   /** The inputs that wait, oldest first. */
   Uni<List<Input>> inbox();
