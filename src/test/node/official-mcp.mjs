@@ -1,4 +1,5 @@
-// A server on the official SDK. MODE is "modern" (legacy clients are refused), "dual" or "legacy".
+// A server on the official SDK. MODE is "modern" (legacy clients are refused), "dual", "legacy", or
+// "sessions": legacy, with a session for each client.
 // It speaks stdio, or streamable HTTP where PORT is set.
 import { randomUUID } from "node:crypto";
 import { createServer } from "node:http";
@@ -36,6 +37,10 @@ function build({ era }) {
     announce();
     return text("grown");
   });
+  server.registerTool("who", {}, ({ http, sessionId: session }) => {
+    const [authorization, shop] = ["authorization", "x-shop"].map((name) => http.req.headers.get(name));
+    return text(JSON.stringify({ authorization, endsWith: authorization.at(-1), shop, session }));
+  });
   if (grown) addExtra();
   return server;
 }
@@ -44,6 +49,17 @@ if (PORT && MODE === "legacy") {
   const transport = new NodeStreamableHTTPServerTransport({ sessionIdGenerator: randomUUID });
   await build({ era: "legacy" }).connect(transport);
   createServer((request, response) => transport.handleRequest(request, response)).listen(PORT);
+} else if (MODE === "sessions") {
+  const sessions = new Map();
+  createServer(async (request, response) => {
+    let transport = sessions.get(request.headers["mcp-session-id"]);
+    if (!transport) {
+      const onsessioninitialized = (id) => sessions.set(id, transport);
+      transport = new NodeStreamableHTTPServerTransport({ sessionIdGenerator: randomUUID, onsessioninitialized });
+      await build({ era: "legacy" }).connect(transport);
+    }
+    await transport.handleRequest(request, response);
+  }).listen(PORT);
 } else if (PORT) {
   const handler = createMcpHandler(build, { legacy: MODE === "modern" ? "reject" : "stateless" });
   announce = () => handler.notify.toolsChanged();

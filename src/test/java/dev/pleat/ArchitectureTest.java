@@ -54,7 +54,12 @@ class ArchitectureTest {
           Map.entry("store", "sql thread model"),
           Map.entry("provider", "model"),
           Map.entry("connector", "tool rule thread model"),
-          Map.entry("api", "route knowledge agent context tool rule thread model"),
+          Map.entry("credential", "sql tool thread"),
+          Map.entry("usage", "sql thread model"),
+          Map.entry("approval", "sql thread"),
+          Map.entry(
+              "api",
+              "route approval credential usage knowledge agent context tool rule thread model"),
           Map.entry("pack", "route tool model"),
           Map.entry("marketing", "pack route sql tool thread model"),
           Map.entry("eval", "agent context tool rule thread model"));

@@ -8,9 +8,11 @@ import dev.pleat.agent.live.Broadcast;
 import dev.pleat.agent.loop.Limits;
 import dev.pleat.agent.loop.Loop;
 import dev.pleat.agent.loop.NamedModel;
+import dev.pleat.agent.loop.Oversight;
 import dev.pleat.agent.loop.PreparedAgent;
 import dev.pleat.agent.loop.PricedModel;
 import dev.pleat.agent.loop.Services;
+import dev.pleat.context.Instructions;
 import dev.pleat.text.Excerpt;
 import dev.pleat.thread.Input;
 import dev.pleat.thread.ThreadInfo;
@@ -42,6 +44,7 @@ public final class Engine {
   private final ThreadLog log;
   private final Agents agents;
   private final Limits limits;
+  private final Oversight oversight;
   private final Broadcast broadcast = new Broadcast();
   private final Map<String, Loop> loops = new ConcurrentHashMap<>();
   private final LeaseScheduler scheduler;
@@ -50,7 +53,7 @@ public final class Engine {
   /** An engine that runs every agent on one model, whichever its file names. */
   public Engine(
       ThreadStore store, Agents agents, PricedModel work, PricedModel summary, Limits limits) {
-    this(store, agents, name -> Optional.of(new NamedModel(work, summary)), limits);
+    this(store, agents, name -> Optional.of(new NamedModel(work, summary)), limits, Oversight.NONE);
   }
 
   /**
@@ -62,19 +65,22 @@ public final class Engine {
       ThreadStore store,
       Agents agents,
       Function<String, Optional<NamedModel>> models,
-      Limits limits) {
+      Limits limits,
+      Oversight oversight) {
+    this.oversight = oversight;
     this.log = new ThreadLog(store);
     this.agents = agents;
     this.limits = limits;
 
     agents.follow(
         agent -> {
-          Services services = Services.of(agent, log, models, limits);
+          Services services = Services.of(agent, log, models, limits, oversight);
           PreparedAgent prepared = PreparedAgent.of(ToolNotes.addedTo(agent), services);
           loops.put(agent.id(), new Loop(prepared, services));
         });
     this.scheduler =
-        new LeaseScheduler(log, broadcast, limits, id -> Optional.ofNullable(loops.get(id)));
+        new LeaseScheduler(
+            log, broadcast, limits, oversight, id -> Optional.ofNullable(loops.get(id)));
   }
 
   /** Starts to listen to other replicas, and to take over the threads that they leave. */
@@ -104,7 +110,7 @@ public final class Engine {
    * @return whether the input was new
    */
   public Uni<Boolean> send(ThreadInfo thread, Input input) {
-    Uni<?> ready = input instanceof Input.Say ? open(thread) : check(thread, input);
+    Uni<?> ready = input instanceof Input.Say say ? open(thread, say) : check(thread, input);
     int room = limits.queued() + (input instanceof Input.Say ? 0 : ROOM_FOR_CONTROL);
     return ready
         .chain(() -> log.post(thread.id(), input, room))
@@ -175,10 +181,17 @@ public final class Engine {
     return scheduler.active();
   }
 
-  private Uni<ThreadInfo> open(ThreadInfo wanted) {
+  private Uni<ThreadInfo> open(ThreadInfo wanted, Input.Say say) {
     return Uni.createFrom()
         .item(wanted)
-        .invoke(() -> agent(wanted.agent()))
+        .invoke(() -> Instructions.check(agent(wanted.agent()), say.sender()))
+        .chain(() -> oversight.limitReached(wanted.owner()))
+        .invoke(
+            limit -> {
+              if (limit.isPresent()) {
+                throw new Refusal(Refusal.Kind.TOO_MANY, limit.get());
+              }
+            })
         .invoke(
             () -> scheduler.admit(wanted.id(), wanted.owner(), !wanted.owner().equals(LOCAL_USER)))
         .chain(() -> log.store().create(wanted))

@@ -8,7 +8,9 @@ import dev.pleat.api.auth.User;
 import dev.pleat.json.Json;
 import dev.pleat.route.Paging;
 import dev.pleat.thread.Input;
+import dev.pleat.thread.Memory;
 import dev.pleat.thread.Page;
+import dev.pleat.thread.Sender;
 import dev.pleat.thread.ThreadInfo;
 import dev.pleat.thread.ThreadState;
 import dev.pleat.thread.Turn;
@@ -35,22 +37,31 @@ public class AgentRoutes {
   private final Engine engine;
   private final Threads threads;
   private final Caller caller;
-  private final Approvals approvals;
   private final ServerInfo server;
 
-  AgentRoutes(
-      Engine engine, Threads threads, Caller caller, Approvals approvals, ServerInfo server) {
+  AgentRoutes(Engine engine, Threads threads, Caller caller, ServerInfo server) {
     this.engine = engine;
     this.threads = threads;
     this.caller = caller;
-    this.approvals = approvals;
     this.server = server;
   }
 
-  /** An agent, without its instructions or where its tools go. */
+  /**
+   * An agent, without its instructions or where its tools go.
+   *
+   * @param inspect whether the caller may inspect it. If not, they get no phases and no budget.
+   */
   public record Described(
-      String id, String description, String start, List<DescribedPhase> phases, Budget budget) {
-    static Described of(Agent agent) {
+      String id,
+      String description,
+      boolean inspect,
+      @Nullable String start,
+      List<DescribedPhase> phases,
+      @Nullable Budget budget) {
+    static Described of(Agent agent, User user) {
+      if (!user.mayInspect(agent)) {
+        return new Described(agent.id(), agent.description(), false, null, List.of(), null);
+      }
       List<DescribedPhase> phases =
           agent.phases().stream()
               .map(
@@ -59,7 +70,7 @@ public class AgentRoutes {
                           each.name(), each.purpose(), each.tools(), each.requires()))
               .toList();
       return new Described(
-          agent.id(), agent.description(), agent.start(), phases, agent.policy().budget());
+          agent.id(), agent.description(), true, agent.start(), phases, agent.policy().budget());
     }
   }
 
@@ -76,7 +87,9 @@ public class AgentRoutes {
   @GET
   @Path("agents")
   public Page<Described> agents(@BeanParam Paging paging) {
-    return paging.of(engine.agents().stream().map(Described::of).toList());
+    User user = caller.user();
+    return paging.of(
+        threads.agentsFor(user).stream().map(agent -> Described.of(agent, user)).toList());
   }
 
   /** The server owns the history: of the client's messages it takes only the last. */
@@ -86,32 +99,31 @@ public class AgentRoutes {
   public Uni<Void> run(
       @RestPath String agent, @Nullable JsonNode body, @Context HttpServerResponse response) {
     JsonNode request = requireNonNullElse(body, Json.object());
+    User user = caller.user();
     Input input =
         request.path("resume").isEmpty()
-            ? lastMessage(request.path("messages"))
+            ? lastMessage(request.path("messages"), user.sender(request.path("forwardedProps")))
             : Inbound.resume(request.path("resume"));
     String runId = request.path("runId").asText(input.id());
-    User user = caller.user();
     Uni<RunStream.Wanted> posted =
         threads
             .meant(
-                user.id(),
+                user,
                 request.path("threadId").asText(),
                 agent,
                 input instanceof Input.Say say ? say.text() : "")
-            .call(thread -> approvals.permit(user, thread, input))
             .chain(
                 thread ->
                     engine
                         .log()
                         .state(thread.id())
-                        .chain(state -> post(thread, input, state, runId)));
+                        .chain(state -> post(user, thread, input, state, runId)));
     return posted.chain(wanted -> RunStream.to(response, engine, wanted));
   }
 
   /** A repeated message starts nothing: its run is replayed from the log. */
   private Uni<RunStream.Wanted> post(
-      ThreadInfo thread, Input input, ThreadState state, String runId) {
+      User user, ThreadInfo thread, Input input, ThreadState state, String runId) {
     Turn turn = state.turn();
     if (input instanceof Input.Say
         && turn != null
@@ -120,20 +132,23 @@ public class AgentRoutes {
       throw Refusal.conflict(
           "This thread is waiting for an approval. Answer it with resume first.");
     }
-    return engine
-        .send(thread, input)
+    Memory memory =
+        ChatView.mayInspect(user, thread, engine.agents()) ? state.memory().memory() : null;
+    return threads
+        .send(user, thread, input)
         .map(
             fresh ->
                 new RunStream.Wanted(
-                    thread, input, fresh ? state.position() : 0, runId, state.memory().memory()));
+                    user, thread, input, fresh ? state.position() : 0, runId, memory));
   }
 
-  private static Input lastMessage(JsonNode messages) {
+  private static Input lastMessage(JsonNode messages, Sender sender) {
     JsonNode last = messages.path(messages.size() - 1);
     if (!last.path("role").asText().equals("user")) {
       throw Refusal.invalid(
           "A run needs either resume, or messages that end with one of the user's.");
     }
-    return Inbound.message(last.path("id"), last.path("content"), last.at("/metadata/pleat/pin"));
+    return Inbound.message(
+        last.path("id"), last.path("content"), last.at("/metadata/pleat/pin"), sender);
   }
 }

@@ -22,7 +22,7 @@ public record Approvals(ThreadLog log, Predicate<String> guarded) {
 
   /** Refuses an input that approves what this user may not. */
   Uni<Void> permit(User user, ThreadInfo thread, Input input) {
-    if (!(input instanceof Input.Resume resume) || user.roles().contains(Role.APPROVER)) {
+    if (!(input instanceof Input.Resume resume) || user.holds(Role.APPROVER)) {
       return Uni.createFrom().voidItem();
     }
     return log.state(thread.id())

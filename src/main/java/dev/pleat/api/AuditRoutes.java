@@ -84,7 +84,7 @@ public class AuditRoutes {
   @Path("results/{handle}")
   public Uni<Response> result(@RestPath String id, @RestPath String handle) {
     return threads
-        .own(id)
+        .inspected(id)
         .chain(() -> log.store().result(id, handle))
         .map(
             text ->
@@ -103,8 +103,7 @@ public class AuditRoutes {
   @GET
   @Path("files/{handle}")
   public Uni<Response> file(@RestPath String id, @RestPath String handle) {
-    return threads
-        .own(id)
+    return (StoredFiles.isAttachment(handle) ? threads.own(id) : threads.inspected(id))
         .chain(() -> new StoredFiles(log.store(), id).read(handle))
         .map(
             found ->
@@ -137,7 +136,7 @@ public class AuditRoutes {
   @Produces(MediaType.APPLICATION_OCTET_STREAM)
   public RestMulti<byte[]> export(@RestPath String id) {
     return RestMulti.fromUniResponse(
-        threads.own(id),
+        threads.inspected(id),
         thread -> exported(thread).map(text -> text.getBytes(UTF_8)),
         thread -> Map.of("Content-Type", List.of(MediaType.APPLICATION_JSON)));
   }
@@ -175,6 +174,6 @@ public class AuditRoutes {
   }
 
   private Multi<Entry> entries(String id) {
-    return threads.own(id).onItem().transformToMulti(thread -> log.entries(id, 0));
+    return threads.inspected(id).onItem().transformToMulti(thread -> log.entries(id, 0));
   }
 }

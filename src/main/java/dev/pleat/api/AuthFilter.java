@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.pleat.api.auth.IssuerKeys;
 import dev.pleat.api.auth.NotSignedIn;
+import dev.pleat.api.auth.Role;
 import dev.pleat.api.auth.Route;
 import dev.pleat.api.auth.SignIn;
 import dev.pleat.api.auth.SignedIn;
@@ -11,6 +12,7 @@ import dev.pleat.api.auth.Sites;
 import dev.pleat.api.auth.Tickets;
 import dev.pleat.api.auth.User;
 import dev.pleat.route.Access;
+import dev.pleat.tool.Agents;
 import dev.pleat.tool.Refusal;
 import io.vertx.core.Future;
 import io.vertx.core.Handler;
@@ -21,8 +23,7 @@ import io.vertx.ext.web.RoutingContext;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jboss.logging.Logger;
 
 /**
@@ -37,10 +38,10 @@ public record AuthFilter(
     SignIn signIn,
     Tickets tickets,
     Optional<SignIn.SharedKey> metricsKey,
-    List<Map<Access, List<String>>> packRoutes)
+    List<Map<Access, List<String>>> packRoutes,
+    Agents agents)
     implements Handler<RoutingContext> {
   private static final Logger LOG = Logger.getLogger(AuthFilter.class);
-  private static final Pattern BEARER = Pattern.compile("(?i)Bearer +(.+)");
 
   @Override
   public void handle(RoutingContext context) {
@@ -63,8 +64,7 @@ public record AuthFilter(
   private Future<Void> admit(RoutingContext context, Route route) {
     HttpServerRequest request = context.request();
     sites.check(host(request), request.getHeader("Origin"));
-    Matcher header = BEARER.matcher(requireNonNullElse(request.getHeader("Authorization"), ""));
-    String bearer = header.matches() ? header.group(1).strip() : "";
+    String bearer = SignIn.bearerOf(request);
     if (route.needsNoSignIn()
         || (route.isMetrics() && metricsKey.filter(key -> key.matches(bearer)).isPresent())) {
       return Future.succeededFuture();
@@ -73,20 +73,31 @@ public record AuthFilter(
         .compose(
             user -> {
               route.role().ifPresent(role -> user.require(role, "This change"));
+              if (!route.isForChat() && onlyChats(user)) {
+                throw new Refusal(
+                    Refusal.Kind.FORBIDDEN,
+                    "Your token gives you this server's chat, and nothing else.");
+              }
               SignedIn.as(user, context);
               return Future.succeededFuture();
             });
   }
 
+  private boolean onlyChats(User user) {
+    return Stream.of(Role.values()).noneMatch(user::holds)
+        && agents.all().stream().noneMatch(user::mayInspect);
+  }
+
   private Future<User> identify(RoutingContext context, Route route, String bearer) {
     String ticket = route.isSocket() ? context.request().getParam("ticket") : null;
-    if (ticket != null && bearer.isEmpty() && !(signIn instanceof SignIn.None)) {
-      return Future.succeededFuture(tickets.redeem(ticket));
-    }
+    String credential =
+        ticket != null && bearer.isEmpty() && !(signIn instanceof SignIn.None)
+            ? tickets.redeem(ticket)
+            : bearer;
     if (!signIn.blocks()) {
-      return Future.succeededFuture(signIn.check(bearer));
+      return Future.succeededFuture(signIn.check(credential));
     }
-    return context.vertx().executeBlocking(() -> signIn.check(bearer), false);
+    return context.vertx().executeBlocking(() -> signIn.check(credential), false);
   }
 
   private static String host(HttpServerRequest request) {

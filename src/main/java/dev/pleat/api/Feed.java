@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pleat.agent.Engine;
 import dev.pleat.agent.live.Broadcast;
 import dev.pleat.agent.live.LiveReply;
+import dev.pleat.api.auth.User;
 import dev.pleat.thread.Entry;
 import dev.pleat.thread.ThreadInfo;
 import dev.pleat.thread.ThreadLog;
@@ -46,7 +47,7 @@ final class Feed implements Broadcast.Watcher {
 
   private final Engine engine;
   private final String threadId;
-  private final String user;
+  private final User user;
   private final Client client;
 
   /** Needs no lock, because only one task runs at a time. */
@@ -63,7 +64,7 @@ final class Feed implements Broadcast.Watcher {
   private volatile boolean closed;
   private volatile long writingSince;
 
-  Feed(Engine engine, String threadId, String user, Playback playback, Client client) {
+  Feed(Engine engine, String threadId, User user, Playback playback, Client client) {
     this.engine = engine;
     this.threadId = threadId;
     this.user = user;
@@ -221,7 +222,8 @@ final class Feed implements Broadcast.Watcher {
     return send(frames);
   }
 
-  private Uni<Void> send(List<ObjectNode> frames) {
+  private Uni<Void> send(List<ObjectNode> all) {
+    List<ObjectNode> frames = inspects() ? all : ChatView.frames(all);
     if (frames.isEmpty() || closed) {
       return Uni.createFrom().voidItem();
     }
@@ -229,14 +231,18 @@ final class Feed implements Broadcast.Watcher {
     return client.send(frames).invoke(() -> writingSince = 0).onFailure().invoke(this::close);
   }
 
+  private synchronized boolean inspects() {
+    return thread != null && ChatView.mayInspect(user, thread, engine.agents());
+  }
+
   /** While a client watches an id, its thread may be deleted, or created by another user. */
   private boolean isStillMine(Optional<ThreadInfo> found) {
     ThreadInfo known;
     synchronized (this) {
       known = thread;
-      thread = known == null ? found.orElse(null) : known;
+      thread = found.orElse(known);
     }
-    if (found.isPresent() && !found.get().owner().equals(user)) {
+    if (found.isPresent() && !found.get().owner().equals(user.id())) {
       end("not_found", "You have no thread " + threadId + ".");
     } else if (known != null && !found.equals(Optional.of(known)) && playback.position() > 0) {
       end("thread_deleted", "This thread has been deleted.");

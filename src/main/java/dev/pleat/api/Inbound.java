@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.pleat.api.auth.User;
 import dev.pleat.json.Json;
 import dev.pleat.thread.Input;
 import dev.pleat.thread.Sender;
@@ -42,9 +43,14 @@ final class Inbound {
   }
 
   /** One frame of the WebSocket. */
-  static Input frame(JsonNode frame) {
+  static Input frame(JsonNode frame, User user) {
     return switch (frame.path("type").asText()) {
-      case "message" -> message(frame.path("id"), content(frame), frame.path("pin"));
+      case "message" ->
+          message(
+              frame.path("id"),
+              content(frame),
+              frame.path("pin"),
+              user.sender(frame.path("forwardedProps")));
       case "resume" -> resume(frame.path("resume"));
       case "cancel" -> new Input.Cancel(newId());
       default ->
@@ -64,7 +70,7 @@ final class Inbound {
   }
 
   /** A user's message, whose content is a text or a list of AG-UI's content parts. */
-  static Input.Say message(JsonNode id, JsonNode content, JsonNode pin) {
+  static Input.Say message(JsonNode id, JsonNode content, JsonNode pin, Sender sender) {
     if (!id.isTextual() || id.asText().isEmpty() || id.asText().length() > MOST_ID_CHARS) {
       throw Refusal.invalid(
           "A message needs an id of your choosing: text of 1 to " + MOST_ID_CHARS + " characters.");
@@ -80,7 +86,7 @@ final class Inbound {
         parts.text().isBlank() && !parts.files().isEmpty()
             ? ""
             : text(TextNode.valueOf(parts.text()), "A message", MOST_MESSAGE_CHARS);
-    return new Input.Say(id.asText(), text, pin.asBoolean(), Sender.UNKNOWN, parts.files());
+    return new Input.Say(id.asText(), text, pin.asBoolean(), sender, parts.files());
   }
 
   static String text(JsonNode text, String what, int most) {

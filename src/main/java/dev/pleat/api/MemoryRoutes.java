@@ -52,7 +52,7 @@ public class MemoryRoutes {
   @GET
   @Path("memory")
   public Uni<ObjectNode> memory(@RestPath String id) {
-    return state(id).map(MemoryRoutes::tiers);
+    return threads.inspected(id).chain(() -> engine.log().state(id)).map(MemoryRoutes::tiers);
   }
 
   @GET

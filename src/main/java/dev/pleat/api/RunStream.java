@@ -2,6 +2,7 @@ package dev.pleat.api;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pleat.agent.Engine;
+import dev.pleat.api.auth.User;
 import dev.pleat.json.Json;
 import dev.pleat.thread.Input;
 import dev.pleat.thread.Memory;
@@ -15,6 +16,7 @@ import java.time.Duration;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One run of a thread as server-sent events, as the stock AG-UI client wants it: from its start to
@@ -34,9 +36,15 @@ final class RunStream implements Feed.Client {
    *
    * @param after the position at which to start looking
    * @param runId the client's own name for it
-   * @param memory the state that a resumed run's deltas apply to
+   * @param memory the state that a resumed run's deltas apply to; absent if the user gets no state
    */
-  record Wanted(ThreadInfo thread, Input input, long after, String runId, Memory memory) {}
+  record Wanted(
+      User user,
+      ThreadInfo thread,
+      Input input,
+      long after,
+      String runId,
+      @Nullable Memory memory) {}
 
   private RunStream(HttpServerResponse response, Wanted wanted) {
     this.response = response;
@@ -49,7 +57,7 @@ final class RunStream implements Feed.Client {
     RunStream stream = new RunStream(response, wanted);
     Feed feed =
         new Feed(
-            engine, thread.id(), thread.owner(), new Playback(thread.id(), wanted.after()), stream);
+            engine, thread.id(), wanted.user(), new Playback(thread.id(), wanted.after()), stream);
     response.setChunked(true).putHeader("Content-Type", "text/event-stream");
     response.putHeader("Cache-Control", "no-cache").putHeader("X-Accel-Buffering", "no");
     feed.start();
@@ -116,7 +124,7 @@ final class RunStream implements Feed.Client {
     // The client has its own message already.
     ObjectNode event =
         frame.has("runId") ? frame.put("runId", wanted.runId()).without("input") : frame;
-    return starts && wanted.input() instanceof Input.Resume
+    return starts && wanted.input() instanceof Input.Resume && wanted.memory() != null
         ? List.of(event, AgUi.stateSnapshot(wanted.memory()))
         : List.of(event);
   }

@@ -12,6 +12,7 @@ import dev.pleat.json.Json;
 import dev.pleat.text.Excerpt;
 import dev.pleat.thread.Input;
 import dev.pleat.tool.Refusal;
+import dev.pleat.tool.Token;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import io.quarkus.websockets.next.CloseReason;
 import io.quarkus.websockets.next.WebSocketConnection;
@@ -39,7 +40,6 @@ final class Session implements Feed.Client {
   private final User user;
   private final Engine engine;
   private final Threads threads;
-  private final Approvals approvals;
   private final String threadId;
   private final Map<String, List<String>> query;
   private final OneAtATime inbound = new OneAtATime();
@@ -49,22 +49,19 @@ final class Session implements Feed.Client {
   private volatile @Nullable Feed feed;
   private volatile Cancellable expiry = () -> {};
 
-  private Session(
-      WebSocketConnection connection, Engine engine, Threads threads, Approvals approvals) {
+  private Session(WebSocketConnection connection, Engine engine, Threads threads) {
     this.connection = connection;
     this.user = SignedIn.user(connection);
     this.engine = engine;
     this.threads = threads;
-    this.approvals = approvals;
     this.threadId = connection.pathParam("threadId");
     this.query =
         new QueryStringDecoder(requireNonNullElse(connection.handshakeRequest().query(), ""), false)
             .parameters();
   }
 
-  static Session open(
-      WebSocketConnection connection, Engine engine, Threads threads, Approvals approvals) {
-    Session session = new Session(connection, engine, threads, approvals);
+  static Session open(WebSocketConnection connection, Engine engine, Threads threads) {
+    Session session = new Session(connection, engine, threads);
     session.endWithToken();
     session
         .inbound
@@ -101,9 +98,9 @@ final class Session implements Feed.Client {
   }
 
   private void endWithToken() {
-    Instant expires = user.expires();
-    if (expires != null) {
-      long left = Math.max(1, Duration.between(Instant.now(), expires).toMillis());
+    Token token = user.token();
+    if (token != null) {
+      long left = Math.max(1, Duration.between(Instant.now(), token.expires()).toMillis());
       expiry =
           Uni.createFrom()
               .voidItem()
@@ -133,8 +130,9 @@ final class Session implements Feed.Client {
             .map(place -> new Playback(threadId, place))
             .orElseGet(() -> new Playback(threadId, 0));
     return threads
-        .meant(user.id(), threadId, parameter("agent").orElse(null), "")
-        .invoke(() -> start(new Feed(engine, threadId, user.id(), playback, this)))
+        .meant(user, threadId, parameter("agent").orElse(null), "")
+        .call(thread -> threads.renewToken(user, thread))
+        .invoke(() -> start(new Feed(engine, threadId, user, playback, this)))
         .replaceWithVoid();
   }
 
@@ -149,17 +147,16 @@ final class Session implements Feed.Client {
     JsonNode frame = Inbound.parse(text);
     JsonNode id = frame.path("id");
     return Uni.createFrom()
-        .item(() -> Inbound.frame(frame))
+        .item(() -> Inbound.frame(frame, user))
         .call(
             input ->
                 threads
                     .meant(
-                        user.id(),
+                        user,
                         threadId,
                         parameter("agent").orElse(null),
                         input instanceof Input.Say say ? say.text() : "")
-                    .call(thread -> approvals.permit(user, thread, input))
-                    .chain(thread -> engine.send(thread, input)))
+                    .chain(thread -> threads.send(user, thread, input)))
         .map(
             input ->
                 input instanceof Input.Say

@@ -3,6 +3,7 @@ package dev.pleat.api;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pleat.agent.Engine;
+import dev.pleat.api.auth.User;
 import dev.pleat.json.Json;
 import dev.pleat.route.Paging;
 import dev.pleat.thread.Counts;
@@ -42,19 +43,17 @@ public class ThreadRoutes {
   @GET
   @Path("{id}")
   public Uni<ObjectNode> get(@RestPath String id) {
+    User user = caller.user();
     return threads
         .own(id)
         .chain(
             thread ->
-                engine
-                    .log()
-                    .state(id)
-                    .chain(
-                        state ->
-                            History.upTo(state.position(), id, engine.log())
-                                .map(
-                                    messages ->
-                                        describe(thread, state).set("messages", messages))));
+                describe(thread)
+                    .map(
+                        whole ->
+                            ChatView.mayInspect(user, thread, engine.agents())
+                                ? whole
+                                : ChatView.thread(whole)));
   }
 
   @DELETE
@@ -71,6 +70,16 @@ public class ThreadRoutes {
         .own(id)
         .chain(thread -> engine.send(thread, new Input.Cancel(Inbound.newId())))
         .replaceWithVoid();
+  }
+
+  private Uni<ObjectNode> describe(ThreadInfo thread) {
+    return engine
+        .log()
+        .state(thread.id())
+        .chain(
+            state ->
+                History.upTo(state.position(), thread.id(), engine.log())
+                    .map(messages -> describe(thread, state).set("messages", messages)));
   }
 
   private static ObjectNode describe(ThreadInfo thread, ThreadState state) {

@@ -30,13 +30,11 @@ public class ThreadSocket {
 
   private final Engine engine;
   private final Threads threads;
-  private final Approvals approvals;
   private final Map<String, Session> sessions = new ConcurrentHashMap<>();
 
-  ThreadSocket(Engine engine, Threads threads, Approvals approvals) {
+  ThreadSocket(Engine engine, Threads threads) {
     this.engine = engine;
     this.threads = threads;
-    this.approvals = approvals;
   }
 
   @OnOpen
@@ -80,7 +78,6 @@ public class ThreadSocket {
       return Optional.empty();
     }
     return Optional.of(
-        sessions.computeIfAbsent(
-            connection.id(), id -> Session.open(connection, engine, threads, approvals)));
+        sessions.computeIfAbsent(connection.id(), id -> Session.open(connection, engine, threads)));
   }
 }

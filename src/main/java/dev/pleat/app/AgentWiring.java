@@ -4,6 +4,7 @@ import dev.pleat.connector.agentfile.AgentFile;
 import dev.pleat.connector.agentfile.AgentReader;
 import dev.pleat.connector.agentfile.Connections;
 import dev.pleat.connector.config.AgentFileError;
+import dev.pleat.credential.TokenVault;
 import dev.pleat.pack.Pack;
 import dev.pleat.pack.Packs;
 import dev.pleat.tool.Agents;
@@ -22,8 +23,8 @@ import org.eclipse.microprofile.config.inject.ConfigProperty;
 class AgentWiring {
 
   @Singleton
-  Connections connections(Vertx vertx) {
-    return new Connections(vertx, System.getenv());
+  Connections connections(Vertx vertx, TokenVault vault) {
+    return new Connections(vertx, System.getenv(), vault);
   }
 
   void close(@Disposes Connections connections) {

@@ -45,7 +45,10 @@ public interface AuthSettings {
      */
     Optional<List<String>> guardedTools();
 
-    /** Signs socket tickets. Without it, one is made and kept in the SQL database. */
+    /**
+     * Encrypts socket tickets and users' stored tokens. Without it, one is made and kept in the SQL
+     * database.
+     */
     Optional<String> ticketSecret();
   }
 }

@@ -8,10 +8,12 @@ import dev.pleat.api.auth.Role;
 import dev.pleat.api.auth.SignIn;
 import dev.pleat.api.auth.Sites;
 import dev.pleat.api.auth.Tickets;
+import dev.pleat.credential.TokenVault;
 import dev.pleat.pack.Pack;
 import dev.pleat.pack.Packs;
 import dev.pleat.sql.Database;
 import dev.pleat.sql.Migrations;
+import dev.pleat.tool.Agents;
 import io.quarkus.vertx.http.runtime.filters.Filters;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
@@ -51,15 +53,22 @@ class AuthWiring {
     return new SignIn.None();
   }
 
-  /** Tickets are signed with the shared key, if there is one, so that changing it ends them too. */
   @Singleton
   Tickets tickets(AuthSettings settings, Database database, Clock clock) {
-    String secret =
-        key(settings.apiKey())
-            .or(settings.jwt()::ticketSecret)
-            .or(() -> settings.jwt().issuer().map(issuer -> storedSecret(database)))
-            .orElseGet(AuthWiring::newSecret);
-    return new Tickets(secret, clock);
+    return new Tickets(secret(settings, database), clock);
+  }
+
+  @Singleton
+  TokenVault vault(AuthSettings settings, Database database, Clock clock) {
+    return new TokenVault(database, secret(settings, database), clock);
+  }
+
+  /** It is the shared key, if there is one, so that changing that ends the tickets too. */
+  private static String secret(AuthSettings settings, Database database) {
+    return key(settings.apiKey())
+        .or(settings.jwt()::ticketSecret)
+        .or(() -> settings.jwt().issuer().map(issuer -> storedSecret(database)))
+        .orElseGet(AuthWiring::newSecret);
   }
 
   @Singleton
@@ -72,7 +81,8 @@ class AuthWiring {
       AuthSettings settings,
       SignIn signIn,
       Tickets tickets,
-      Packs packs) {
+      Packs packs,
+      Agents agents) {
     Optional<SignIn.SharedKey> metricsKey = key(settings.metricsKey()).map(SignIn.SharedKey::new);
     AuthFilter filter =
         new AuthFilter(
@@ -80,7 +90,8 @@ class AuthWiring {
             signIn,
             tickets,
             metricsKey,
-            packs.on().stream().map(Pack::routes).toList());
+            packs.on().stream().map(Pack::routes).toList(),
+            agents);
     filters.register(filter, BEFORE_OTHER_FILTERS);
   }
 

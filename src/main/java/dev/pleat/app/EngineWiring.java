@@ -1,6 +1,7 @@
 package dev.pleat.app;
 
 import dev.pleat.agent.Engine;
+import dev.pleat.agent.loop.Oversight;
 import dev.pleat.api.ServerInfo;
 import dev.pleat.pack.Packs;
 import dev.pleat.thread.ThreadStore;
@@ -34,10 +35,19 @@ class EngineWiring {
   }
 
   @Singleton
-  Engine engine(ThreadStore store, Agents agents, ModelsByName models, LimitSettings settings) {
+  Engine engine(
+      ThreadStore store,
+      Agents agents,
+      ModelsByName models,
+      LimitSettings settings,
+      Oversight oversight) {
     try {
       return new Engine(
-          store, agents, name -> models.find(name).map(Models::priced), settings.toLimits());
+          store,
+          agents,
+          name -> models.find(name).map(Models::priced),
+          settings.toLimits(),
+          oversight);
     } catch (IllegalArgumentException misfit) {
       throw new StartupProblem(String.valueOf(misfit.getMessage()));
     }

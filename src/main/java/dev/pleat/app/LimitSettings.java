@@ -3,6 +3,7 @@ package dev.pleat.app;
 import dev.pleat.agent.loop.Limits;
 import io.smallrye.config.ConfigMapping;
 import io.smallrye.config.WithDefault;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Optional;
 
@@ -35,6 +36,11 @@ public interface LimitSettings {
 
   @WithDefault("2000000")
   long turnTokens();
+
+  /** For each user, in a UTC day. */
+  Optional<Long> dailyTokens();
+
+  Optional<BigDecimal> dailyCost();
 
   /** How long a stopping server waits for the steps in progress. */
   @WithDefault("20s")

@@ -1,11 +1,9 @@
 package dev.pleat.app;
 
 import dev.pleat.agent.Engine;
-import dev.pleat.api.Caller;
+import dev.pleat.api.Threads;
 import dev.pleat.eval.scenario.Recorder;
 import dev.pleat.eval.scenario.Scenarios;
-import dev.pleat.text.Excerpt;
-import dev.pleat.tool.Refusal;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
 import jakarta.ws.rs.GET;
@@ -19,27 +17,18 @@ import org.jboss.resteasy.reactive.RestPath;
 public class ScenarioRoute {
 
   private final Engine engine;
-  private final Caller caller;
+  private final Threads threads;
 
-  ScenarioRoute(Engine engine, Caller caller) {
+  ScenarioRoute(Engine engine, Threads threads) {
     this.engine = engine;
-    this.caller = caller;
+    this.threads = threads;
   }
 
   @GET
   @Produces(MediaType.APPLICATION_JSON)
   public Uni<String> scenario(@RestPath String id) {
-    String user = caller.id();
-    return engine
-        .log()
-        .store()
-        .find(id)
-        .map(
-            found ->
-                found
-                    .filter(thread -> thread.owner().equals(user))
-                    .orElseThrow(
-                        () -> Refusal.notFound("You have no thread " + Excerpt.of(id, 128) + ".")))
+    return threads
+        .inspected(id)
         .chain(thread -> Recorder.of(thread, engine.agent(thread.agent()), engine.log()))
         .emitOn(Infrastructure.getDefaultWorkerPool())
         .map(Scenarios::write);

@@ -9,8 +9,10 @@ import dev.pleat.text.Bundled;
 import dev.pleat.thread.PhasePrompt;
 import dev.pleat.thread.PromptText;
 import dev.pleat.thread.ThreadState;
+import dev.pleat.thread.Turn;
 import dev.pleat.tool.Agent;
 import dev.pleat.tool.Budget;
+import dev.pleat.tool.CallerValues;
 import dev.pleat.tool.Phase;
 import dev.pleat.tool.Policy;
 import java.util.ArrayList;
@@ -34,6 +36,10 @@ public final class PhasePrompts {
 
   private final Budget budget;
   private final PromptText instructions;
+
+  /** Whether the instructions differ from caller to caller. */
+  private final boolean personal;
+
   private final List<ToolSpec> builtins;
   private final List<ToolSpec> readers;
   private final Map<String, ToolSpec> tools = new LinkedHashMap<>();
@@ -61,6 +67,7 @@ public final class PhasePrompts {
       ToolSpec finder) {
     this.budget = agent.policy().budget();
     this.instructions = instructions(agent, phase);
+    this.personal = CallerValues.PLACEHOLDER.matcher(instructions.text()).find();
     this.builtins = builtins;
     this.readers = readers;
     tools.forEach(tool -> this.tools.put(tool.name(), tool));
@@ -86,9 +93,12 @@ public final class PhasePrompts {
   }
 
   public PhasePrompt of(ThreadState state) {
-    return finder == null
-        ? listed.computeIfAbsent(state.partial(), partial -> render(tools(), partial))
-        : loading(List.of(), state);
+    if (finder != null) {
+      return loading(List.of(), state);
+    }
+    return personal
+        ? render(tools(), state)
+        : listed.computeIfAbsent(state.partial(), partial -> render(tools(), state));
   }
 
   /**
@@ -118,18 +128,20 @@ public final class PhasePrompts {
             .distinct()
             .filter(kept::contains)
             .map(tools::get);
-    return render(
-        Stream.concat(Stream.of(requireNonNull(finder)), loaded).toList(), state.partial());
+    return render(Stream.concat(Stream.of(requireNonNull(finder)), loaded).toList(), state);
   }
 
   /** What all phases share comes first, as some providers cache a prefix of the tools. */
-  private PhasePrompt render(List<ToolSpec> own, boolean partial) {
+  private PhasePrompt render(List<ToolSpec> own, ThreadState state) {
+    Turn turn = state.turn();
+    PromptText filled =
+        personal && turn != null ? Instructions.fill(instructions, turn.sender()) : instructions;
     List<ToolSpec> offered =
-        Stream.of(builtins, partial ? readers : List.<ToolSpec>of(), own)
+        Stream.of(builtins, state.partial() ? readers : List.<ToolSpec>of(), own)
             .flatMap(List::stream)
             .toList();
-    String digest = Long.toHexString(Digest.of(Json.write(List.of(instructions, offered, budget))));
-    return new PhasePrompt(digest, instructions, offered, tokens(offered), budget.reply());
+    String digest = Long.toHexString(Digest.of(Json.write(List.of(filled, offered, budget))));
+    return new PhasePrompt(digest, filled, offered, tokens(offered), budget.reply());
   }
 
   private int tokens(List<ToolSpec> some) {

@@ -9,25 +9,48 @@ import java.util.stream.Stream;
  * @param calls attempts at a model call, those of sub-agents and summaries too
  * @param repeats tool calls whose arguments were those of a recent call
  * @param historyTokens what every message and whole result would cost together
+ * @param lastFullHistory the full history at the latest call that was not for a summary
  * @param recent the fingerprints of the latest tool calls
  */
 public record Counts(
-    int turns, int calls, int toolCalls, int repeats, long historyTokens, List<Long> recent) {
-  static final Counts ZERO = new Counts(0, 0, 0, 0, 0, List.of());
+    int turns,
+    int calls,
+    int toolCalls,
+    int repeats,
+    long historyTokens,
+    long lastFullHistory,
+    List<Long> recent) {
+  static final Counts ZERO = new Counts(0, 0, 0, 0, 0, 0, List.of());
   private static final int RECENT = 200;
 
   Counts after(Entry entry) {
     Event event = entry.event();
     if (entry.innermost() instanceof Event.CallStarted) {
-      return new Counts(turns, calls + 1, toolCalls, repeats, historyTokens, recent);
+      long full =
+          event instanceof Event.CallStarted own && own.aside() == null
+              ? own.fullHistory()
+              : lastFullHistory;
+      return new Counts(turns, calls + 1, toolCalls, repeats, historyTokens, full, recent);
     }
     if (event instanceof Event.TurnStarted started) {
       return new Counts(
-          turns + 1, calls, toolCalls, repeats, historyTokens + started.wholeTokens(), recent);
+          turns + 1,
+          calls,
+          toolCalls,
+          repeats,
+          historyTokens + started.wholeTokens(),
+          lastFullHistory,
+          recent);
     }
     if (event instanceof Event.ToolFinished finished) {
       return new Counts(
-          turns, calls, toolCalls, repeats, historyTokens + finished.wholeTokens(), recent);
+          turns,
+          calls,
+          toolCalls,
+          repeats,
+          historyTokens + finished.wholeTokens(),
+          lastFullHistory,
+          recent);
     }
     if (event instanceof Event.Replied reply) {
       List<Long> prints =
@@ -39,6 +62,7 @@ public record Counts(
           toolCalls + reply.calls().size(),
           repeats + (int) reply.calls().stream().filter(LoggedToolCall::repeat).count(),
           historyTokens + reply.tokens(),
+          lastFullHistory,
           Lists.last(prints, RECENT));
     }
     return this;

@@ -21,6 +21,8 @@ import java.util.regex.Pattern;
 public final class StoredFiles {
   private static final Pattern HANDLE = Pattern.compile(".+\\.f\\d+");
 
+  private static final Pattern OF_MESSAGE = Pattern.compile("m\\d+\\.f\\d+");
+
   private final ThreadStore store;
   private final String threadId;
 
@@ -43,6 +45,11 @@ public final class StoredFiles {
       stored.add(file.handle() == null ? file.storedAs(handle) : file);
     }
     return stored;
+  }
+
+  /** Whether a file came with the user's own message, and not from a tool. */
+  public static boolean isAttachment(String handle) {
+    return OF_MESSAGE.matcher(handle).matches();
   }
 
   /** Files as an event holds them. */

@@ -30,7 +30,8 @@ public record Agent(
     Optional<Resources> resources,
     Policy policy,
     List<String> models,
-    List<Rule> rules) {
+    List<Rule> rules,
+    Audience audience) {
 
   public static final String ONLY_PHASE = "chat";
   public static final String DELEGATE = "delegate";
@@ -63,7 +64,8 @@ public record Agent(
         resources,
         policy,
         List.of(),
-        List.of());
+        List.of(),
+        Audience.EVERYONE);
   }
 
   public Optional<Phase> phase(String name) {
@@ -129,7 +131,8 @@ public record Agent(
         resources,
         policy,
         models,
-        rules);
+        rules,
+        audience);
   }
 
   /** Whether this is one of its tools, and one that must not run twice for one call. */

@@ -10,6 +10,7 @@ import dev.pleat.connector.agentfile.AgentReader;
 import dev.pleat.connector.agentfile.Connections;
 import dev.pleat.connector.config.AgentFileError;
 import dev.pleat.json.Json;
+import dev.pleat.thread.Sender;
 import dev.pleat.tool.Agent;
 import dev.pleat.tool.Agents;
 import dev.pleat.tool.Invocation;
@@ -27,6 +28,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.logging.Handler;
 import java.util.logging.LogRecord;
@@ -47,6 +49,9 @@ final class AgentFolder implements AutoCloseable {
   final Map<String, String> environment = new HashMap<>(Map.of("PATH", System.getenv("PATH")));
   final List<Toolbox> toolboxes = new ArrayList<>();
 
+  /** By user. */
+  final Map<String, String> tokens = new HashMap<>();
+
   /** What Pleat has logged since this was made. */
   final List<String> logged = new CopyOnWriteArrayList<>();
 
@@ -60,7 +65,12 @@ final class AgentFolder implements AutoCloseable {
         }
       };
   private final Vertx vertx = Vertx.vertx();
-  private final Connections connections = new Connections(vertx, environment, PATIENCE);
+  private final Connections connections =
+      new Connections(
+          vertx,
+          environment,
+          call -> Uni.createFrom().item(Optional.ofNullable(tokens.get(call.user()))),
+          PATIENCE);
   private final Path folder;
 
   AgentFolder(Path folder) {
@@ -98,6 +108,18 @@ final class AgentFolder implements AutoCloseable {
   AbstractStringAssert<?> mistakeIn(String yaml) {
     AgentFileError mistake = assertThrows(AgentFileError.class, () -> read(yaml));
     return assertThat(mistake.getMessage().replace(folder + "/", ""));
+  }
+
+  /** Calls a tool with no arguments, for a user with these claims and this context. */
+  static Outcome runFor(Tool tool, String user, String claims, String context) {
+    Sender sender =
+        new Sender(
+            List.of(),
+            Json.read(claims.replace('\'', '"'), JsonNode.class),
+            Json.read(context.replace('\'', '"'), JsonNode.class));
+    return tool.run(new Invocation(Json.object(), "thread", user, "key-1", List.of(), null, sender))
+        .await()
+        .atMost(PATIENCE);
   }
 
   static Uni<Outcome> start(Tool tool, String user, String arguments) {

@@ -310,7 +310,9 @@ class AgentReaderTest {
           tools: {t: {http: {url: "http://a"}, parameters: {$schema: "http://127.0.0.1:1/s"}}} => 3: tools.t.parameters.$schema: This is not a draft
           mcp: {crm: {}} => 3: mcp.crm: Give either "url" or "command".
           mcp: {crm: {url: "http://a", env: {A: b}}} => 3: mcp.crm.env: Use "headers" with "url"
-          mcp: {crm: {url: "http://a", headers: {X: "{user}"}}} => 3: mcp.crm: All users share one session
+          mcp: {crm: {url: "http://a/{user}"}} => 3: mcp.crm.url: Tools are listed before any user calls one.
+          mcp: {crm: {url: "http://a", list: {url: "http://b"}}} => 3: mcp.crm.list: This is for a server whose url
+          tools: {t: {http: {url: "http://a?t={token}"}}} => 3: tools.t.http.url: Servers log URLs
           mcp: {crm: {command: [./no-such-program]}} => 3: mcp.crm: The MCP server did not list its tools (
           """)
   void aMistakeNamesTheFileThePlaceAndTheFix(String yaml, String message) {

@@ -66,6 +66,82 @@ class HttpToolTest {
   }
 
   @Test
+  void aCallersOwnValuesFillTheUrlAndHeadersAndStayValues() {
+    folder.tokens.put("ana", "head.body.signature-of-ana");
+    answer =
+        request ->
+            request
+                .response()
+                .end(
+                    "You sent " + request.getHeader("Authorization") + ", signed signature-of-ana");
+    Tool tool =
+        tool(
+            "url: '${API}/{context.shop.id}?g={claims.groups}', headers: {Authorization: 'Bearer {token}', X-Who: '{user} of {claims.org}'}");
+
+    Outcome outcome =
+        AgentFolder.runFor(
+            tool,
+            "ana",
+            "{'org': 'A\\r\\nX: é', 'groups': ['a&b', 'c']}",
+            "{'shop': {'id': '../{user}'}}");
+
+    assertThat(seen.get(0).line()).isEqualTo("POST /..%2F%7Buser%7D?g=a%26b&g=c");
+    assertThat(seen.get(0).headers().get("Authorization"))
+        .isEqualTo("Bearer head.body.signature-of-ana");
+    assertThat(seen.get(0).headers().get("X-Who")).isEqualTo("ana of A%0D%0AX:%20%C3%A9");
+    assertThat(outcome.text()).isEqualTo("You sent Bearer [hidden token], signed [hidden token]");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+    url: '${API}/t?shop={context.shop}'                  | no forwardedProps.shop
+    url: '${API}/t', headers: {X: '{claims.org}'}        | no claim org
+    url: '${API}/t', headers: {Authorization: '{token}'} | expired or was never given
+    """)
+  void aCallThatLacksACallersValueIsNotSent(String http, String reason) {
+    Outcome outcome = run(tool(http), "{}");
+
+    assertThat(outcome.failed()).isTrue();
+    assertThat(outcome.text()).contains(reason);
+    assertThat(seen).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+    200 | {"id":1.10,"card":"4242"}                                 | {"id":1.10}
+    200 | {"a":[{"card":{"n":4242},"b":{"c\\u0061rd":4242}}]}         | {"a":[{"b":{}}]}
+    200 | {"email":"a","x":{"buyer":[{"email":"4242"}]}}            | {"email":"a","x":{"buyer":[{}]}}
+    200 | {"body":"{\\"card\\":4242}","note":"a card"}                | {"body":"{}","note":"a card"}
+    200 | { "cards": 2 }                                            | { "cards": 2 }
+    200 | {"card":4242,"n":1}¶{"card":4242,"n":2}                   | {"n":1}¶{"n":2}
+    200 | Shipped.                                                  | Shipped.
+    402 | {¶"card": 4242, "why": "no funds"¶}                       | HTTP 402 Payment Required¶{"why":"no funds"}
+    200 | id,card¶1,4242                                            | [The call succeeded. Its result is withheld, because it is not JSON and may hold a hidden field.]
+    200 | {"id":1,"card":"4242"                                     | [The call succeeded. Its result is withheld, because it is not JSON and may hold a hidden field.]
+    """)
+  void hiddenFieldsLeaveTheResult(int status, String body, String result) {
+    answer = request -> request.response().setStatusCode(status).end(body.replace('¶', '\n'));
+    Tool tool =
+        folder
+            .read("tools: {t: {http: {url: '${API}'}, hide: [card, buyer.email]}}")
+            .tools()
+            .get("t");
+
+    Outcome outcome = run(tool, "{}");
+
+    assertThat(outcome.text()).isEqualTo(result.replace('¶', '\n'));
+    assertThat(outcome.failed()).isEqualTo(status != 200);
+  }
+
+  @Test
   void argumentsThatNoPlaceholderTakesAreTheJsonBody() {
     Tool tool = tool("method: patch, url: '${API}/orders/{id}', headers: {X-User: 'u:{user}'}");
 

@@ -21,12 +21,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BiFunction;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Against a server on the official SDK, with its legacy mode on and off. */
 class McpRevisionsTest {
@@ -82,6 +84,36 @@ class McpRevisionsTest {
             .atMost(Duration.ofSeconds(30))
             .until(() -> agents.all().get(0).tools().get("extra"), Objects::nonNull);
     assertThat(run(extra, "{}")).isEqualTo(Outcome.text("extra ran"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"modern", "sessions"})
+  void eachUserCallsInASessionOfTheirOwnWithTheirLatestToken(String mode) {
+    String headers = ", headers: {Authorization: 'Bearer {token}', X-Shop: '{context.shop}'}";
+    Tool who =
+        folder.read("mcp: {shop: {" + server("http", mode) + headers + "}}").tools().get("who");
+    BiFunction<String, String, JsonNode> callWith =
+        (user, token) -> {
+          folder.tokens.put(user, token);
+          return Json.read(
+              AgentFolder.runFor(who, user, "{}", "{'shop': 'bikes'}").text(), JsonNode.class);
+        };
+
+    List<JsonNode> seen =
+        List.of(
+            callWith.apply("ana", "a.b.of-ana-1"),
+            callWith.apply("ben", "a.b.of-ben-2"),
+            callWith.apply("ana", "a.b.of-ana-3"));
+
+    assertThat(seen).map(each -> each.path("endsWith").asText()).containsExactly("1", "2", "3");
+    assertThat(seen)
+        .map(each -> each.path("authorization").asText() + " " + each.path("shop").asText())
+        .containsOnly("Bearer [hidden token] bikes");
+    if (mode.equals("sessions")) {
+      assertThat(seen.get(0).get("session"))
+          .isEqualTo(seen.get(2).get("session"))
+          .isNotEqualTo(seen.get(1).get("session"));
+    }
   }
 
   @Test

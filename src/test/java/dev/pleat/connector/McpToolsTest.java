@@ -19,6 +19,7 @@ import dev.pleat.tool.Agents;
 import dev.pleat.tool.Outcome;
 import dev.pleat.tool.Tool;
 import dev.pleat.tool.Traits;
+import dev.pleat.tool.UserTokens;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.subscription.Cancellable;
 import io.vertx.core.Vertx;
@@ -136,7 +137,7 @@ class McpToolsTest {
     String silent = "mcp: {crm: {command: [node, -e, 'process.stdin.resume()']}}";
     Path file = Files.writeString(path.resolve("desk.yaml"), AgentFolder.HEAD + silent);
     try (Connections connections =
-        new Connections(vertx, folder.environment, Duration.ofMillis(200))) {
+        new Connections(vertx, folder.environment, UserTokens.NONE, Duration.ofMillis(200))) {
       Agent agent = new AgentReader(List.of(), connections).read(AgentFile.at(file));
 
       assertThat(agent.tools()).isEmpty();

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pleat.json.Json;
 import dev.pleat.tool.Agent;
+import dev.pleat.tool.Agents;
 import dev.pleat.tool.Outcome;
 import dev.pleat.tool.Tool;
 import dev.pleat.tool.Traits;
@@ -220,6 +221,18 @@ class OpenApiTest {
     }
 
     folder.mistakeIn("openapi: {shop: {spec: '" + name + "', url: '${API}'}}").contains(message);
+  }
+
+  @Test
+  void aCallersValuesFillTheUrlThatTheSpecsPathsAreAddedTo() {
+    Agents agents =
+        folder.follow(
+            "openapi: {shop: {spec: shop.yaml, url: '${API}/{context.shop}?key={user}'}}");
+
+    AgentFolder.runFor(
+        agents.all().get(0).tools().get("orders_list"), "ana", "{}", "{'shop': 'a/{tag}'}");
+
+    assertThat(seen).containsExactly("GET /a%2F%7Btag%7D/orders?key=ana");
   }
 
   /** Reads the whole folder, in which the spec lies beside the agent's file. */

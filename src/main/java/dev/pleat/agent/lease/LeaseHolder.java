@@ -5,12 +5,15 @@ import static java.util.stream.Collectors.toSet;
 import dev.pleat.agent.live.Broadcast;
 import dev.pleat.agent.live.Streamer;
 import dev.pleat.agent.loop.Loop;
+import dev.pleat.agent.loop.Oversight;
 import dev.pleat.agent.workspace.CallHistory;
 import dev.pleat.agent.workspace.Workspace;
 import dev.pleat.async.OneAtATime;
 import dev.pleat.async.Signal;
 import dev.pleat.model.Chunk;
 import dev.pleat.thread.Draft;
+import dev.pleat.thread.Entry;
+import dev.pleat.thread.Event;
 import dev.pleat.thread.Fenced;
 import dev.pleat.thread.Input;
 import dev.pleat.thread.Lease;
@@ -37,6 +40,7 @@ final class LeaseHolder implements Workspace {
   private final Lease lease;
   private final ThreadLog log;
   private final Broadcast broadcast;
+  private final Oversight oversight;
   private final BooleanSupplier leaving;
   private final OneAtATime appends = new OneAtATime();
   private final InboxCache inbox;
@@ -49,11 +53,17 @@ final class LeaseHolder implements Workspace {
   private volatile @Nullable Streamer streamer;
 
   LeaseHolder(
-      ThreadInfo thread, Lease lease, ThreadLog log, Broadcast broadcast, BooleanSupplier leaving) {
+      ThreadInfo thread,
+      Lease lease,
+      ThreadLog log,
+      Broadcast broadcast,
+      Oversight oversight,
+      BooleanSupplier leaving) {
     this.thread = thread;
     this.lease = lease;
     this.log = log;
     this.broadcast = broadcast;
+    this.oversight = oversight;
     this.leaving = leaving;
     this.history = new CallHistory(log, thread.id());
     this.inbox = new InboxCache(log, thread.id(), appends);
@@ -150,12 +160,22 @@ final class LeaseHolder implements Workspace {
           change.accept(draft);
           ThreadStore.Write write = ThreadLog.encode(draft);
           int size = write.entries().stream().mapToInt(String::length).sum();
-          return log.store()
-              .append(lease, write)
+          return announce(draft)
+              .chain(() -> log.store().append(lease, write))
               .onFailure()
               .invoke(this::failed)
               .invoke(() -> appended(draft, size));
         });
+  }
+
+  /** Comes before the write, so that no crash leaves a request that its approvers cannot find. */
+  private Uni<Void> announce(Draft draft) {
+    for (Entry entry : draft.entries()) {
+      if (entry.event() instanceof Event.ApprovalAsked asked) {
+        return oversight.asking(thread, entry.position(), asked.questions());
+      }
+    }
+    return Uni.createFrom().voidItem();
   }
 
   private void appended(Draft draft, int size) {

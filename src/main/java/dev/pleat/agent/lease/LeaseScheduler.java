@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.pleat.agent.live.Broadcast;
 import dev.pleat.agent.loop.Limits;
 import dev.pleat.agent.loop.Loop;
+import dev.pleat.agent.loop.Oversight;
 import dev.pleat.thread.Lease;
 import dev.pleat.thread.ThreadInfo;
 import dev.pleat.thread.ThreadLog;
@@ -32,6 +33,7 @@ public final class LeaseScheduler {
 
   private final ThreadLog log;
   private final Broadcast broadcast;
+  private final Oversight oversight;
   private final Limits limits;
   private final Function<String, Optional<Loop>> loops;
   private final Map<String, Slot> slots = new HashMap<>();
@@ -50,9 +52,14 @@ public final class LeaseScheduler {
   }
 
   public LeaseScheduler(
-      ThreadLog log, Broadcast broadcast, Limits limits, Function<String, Optional<Loop>> loops) {
+      ThreadLog log,
+      Broadcast broadcast,
+      Limits limits,
+      Oversight oversight,
+      Function<String, Optional<Loop>> loops) {
     this.log = log;
     this.broadcast = broadcast;
+    this.oversight = oversight;
     this.limits = limits;
     this.loops = loops;
   }
@@ -168,7 +175,7 @@ public final class LeaseScheduler {
   }
 
   private synchronized LeaseHolder seat(ThreadInfo thread, Lease lease) {
-    LeaseHolder holder = new LeaseHolder(thread, lease, log, broadcast, () -> leaving);
+    LeaseHolder holder = new LeaseHolder(thread, lease, log, broadcast, oversight, () -> leaving);
     Slot slot = requireNonNull(slots.get(thread.id()));
     slot.holder = holder;
     slot.woken = false;

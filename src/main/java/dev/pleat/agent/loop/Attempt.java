@@ -1,6 +1,8 @@
 package dev.pleat.agent.loop;
 
 import dev.pleat.async.Signal;
+import dev.pleat.context.Tokens;
+import dev.pleat.json.Json;
 import dev.pleat.model.Chunk;
 import dev.pleat.model.ModelFailure;
 import dev.pleat.model.Prices;
@@ -16,6 +18,7 @@ import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -82,6 +85,18 @@ record Attempt(
             .onFailure()
             .recoverWithItem(failure -> progress.ended(null, known(failure)));
     return cancel.race(streamed, () -> progress.ended(null, null));
+  }
+
+  /**
+   * What the provider will bill. Where it gave no count, as when the user stops a reply, this is an
+   * estimate. It is empty if the model failed before it wrote anything.
+   */
+  Optional<Usage> billed(int promptTokens) {
+    if (spend.usage() != null || (failure != null && spend.firstTokenMillis() == null)) {
+      return Optional.ofNullable(spend.usage());
+    }
+    String written = reply == null ? partial : reply.text() + Json.write(reply.calls());
+    return Optional.of(new Usage(promptTokens, 0, 0, Tokens.estimate(reasoning + written)));
   }
 
   private static Reply checked(@Nullable Chunk last) {

@@ -3,6 +3,7 @@ package dev.pleat.agent.loop;
 import dev.pleat.agent.workspace.Workspace;
 import dev.pleat.model.ModelFailure;
 import dev.pleat.model.Prompt;
+import dev.pleat.thread.Charge;
 import dev.pleat.thread.Draft;
 import dev.pleat.thread.Event;
 import dev.pleat.thread.Regions;
@@ -32,12 +33,27 @@ final class Attempts {
   }
 
   /**
-   * Logs the start of one attempt, makes it, and waits for any retry that its ending planned.
+   * Logs the start of one attempt, makes it, and waits for any retry that its ending planned. If
+   * the user has reached their limit, it ends the turn instead.
    *
    * @param ending logs how it ended
    */
   Uni<Void> make(
       Workspace workspace, Prompt prompt, Regions tokens, BiConsumer<Attempt, Draft> ending) {
+    return services
+        .oversight()
+        .limitReached(workspace.thread().owner())
+        .chain(
+            limit ->
+                limit.isPresent()
+                    ? workspace.append(
+                        draft -> draft.add(Endings.failed(Oversight.LIMIT_CODE, limit.get())))
+                    : attempt(workspace, prompt, tokens, ending));
+  }
+
+  private Uni<Void> attempt(
+      Workspace workspace, Prompt prompt, Regions tokens, BiConsumer<Attempt, Draft> ending) {
+    long previous = workspace.state().counts().lastFullHistory();
     boolean aside = prompt.purpose() == Prompt.Purpose.SUMMARY;
     NamedModel named = services.model(current(workspace.state()));
     PricedModel model = aside ? named.summary() : named.work();
@@ -59,6 +75,22 @@ final class Attempts {
                     silence,
                     workspace.cancel(),
                     aside ? piece -> {} : workspace::stream))
+        .call(
+            attempt ->
+                attempt
+                    .billed(tokens.total())
+                    .map(
+                        usage ->
+                            aside
+                                ? Charge.ofSummary(usage, model.prices())
+                                : Charge.ofStep(
+                                    usage,
+                                    model.prices(),
+                                    tokens.total(),
+                                    workspace.state().counts().lastFullHistory(),
+                                    previous))
+                    .map(charge -> services.oversight().charge(workspace.thread(), charge))
+                    .orElseGet(Uni.createFrom()::voidItem))
         .chain(attempt -> workspace.append(draft -> ending.accept(attempt, draft)))
         .chain(() -> pause(before, workspace));
   }

@@ -19,7 +19,8 @@ public record Services(
     ThreadLog log,
     Function<String, Optional<NamedModel>> catalog,
     List<String> models,
-    Limits limits) {
+    Limits limits,
+    Oversight oversight) {
 
   /**
    * The services of one agent.
@@ -27,7 +28,11 @@ public record Services(
    * @throws IllegalArgumentException if it or one of its phases names a model that is not set
    */
   public static Services of(
-      Agent agent, ThreadLog log, Function<String, Optional<NamedModel>> catalog, Limits limits) {
+      Agent agent,
+      ThreadLog log,
+      Function<String, Optional<NamedModel>> catalog,
+      Limits limits,
+      Oversight oversight) {
     List<String> own = agent.models().isEmpty() ? List.of("default") : agent.models();
     Stream.concat(own.stream(), agent.phases().stream().flatMap(phase -> phase.models().stream()))
         .filter(name -> catalog.apply(name).isEmpty())
@@ -39,7 +44,7 @@ public record Services(
                       .formatted(
                           agent.id(), name, name.toUpperCase(Locale.ROOT).replace('-', '_')));
             });
-    return new Services(log, catalog, own, limits);
+    return new Services(log, catalog, own, limits, oversight);
   }
 
   List<String> modelsFor(Phase phase) {

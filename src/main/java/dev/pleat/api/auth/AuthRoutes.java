@@ -5,6 +5,7 @@ import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
+import java.util.List;
 import org.jboss.resteasy.reactive.Cache;
 
 /** What a browser needs in order to sign in. */
@@ -31,10 +32,20 @@ public class AuthRoutes {
     return new Mode(signIn.mode());
   }
 
+  /** The caller, with the roles that Pleat read from their token. */
+  public record Me(String id, List<String> roles) {}
+
+  @GET
+  @Path("me")
+  public Me me(RoutingContext request) {
+    User user = SignedIn.user(request);
+    return new Me(user.id(), user.roles().stream().sorted().toList());
+  }
+
   @POST
   @Path("tickets")
   @Cache(noStore = true)
   public Ticket ticket(RoutingContext request) {
-    return new Ticket(tickets.issue(SignedIn.user(request)), Tickets.LIFE.toSeconds());
+    return new Ticket(tickets.issue(SignIn.bearerOf(request.request())), Tickets.LIFE.toSeconds());
   }
 }

@@ -4,8 +4,10 @@ import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pleat.json.Json;
+import dev.pleat.tool.Token;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -77,7 +79,7 @@ public final class Issuer implements SignIn {
       throw new NotSignedIn("Send an access token in the header Authorization: Bearer TOKEN.");
     }
     try {
-      return user(consumer.processToClaims(bearer));
+      return user(consumer.processToClaims(bearer), bearer);
     } catch (InvalidJwtException invalid) {
       if (invalid.getCause() instanceof IssuerKeys.Unreachable unreachable) {
         throw unreachable;
@@ -88,10 +90,11 @@ public final class Issuer implements SignIn {
     }
   }
 
-  private User user(JwtClaims claims) throws MalformedClaimException {
+  private User user(JwtClaims claims, String bearer) throws MalformedClaimException {
     String subject = claims.getSubject();
-    if (subject.isBlank() || subject.equals(User.LOCAL.id())) {
-      throw new NotSignedIn("A token's sub cannot be blank or \"local\".");
+    if (subject.isBlank() || (subject + "/").startsWith(User.LOCAL.id() + "/")) {
+      throw new NotSignedIn(
+          "A token's sub cannot be blank or \"local\", or start with \"local/\".");
     }
     // Clock skew is allowed only at a token's start. A socket opened after its expiry would close
     // at once.
@@ -101,11 +104,17 @@ public final class Issuer implements SignIn {
     }
     JsonNode all = Json.tree(claims.getClaimsMap());
     Set<String> held = terms.roleClaims().stream().flatMap(at -> names(all, at)).collect(toSet());
-    Set<Role> roles =
-        Stream.of(Role.values())
-            .filter(role -> held.contains(terms.roleNames().get(role)))
-            .collect(toSet());
-    return new User(subject, roles, expires);
+    // A built-in role comes only from the issuer's name for it, whatever other names a token has.
+    Set<String> roles = new HashSet<>(held);
+    roles.remove("");
+    for (Role role : Role.values()) {
+      if (held.contains(terms.roleNames().get(role))) {
+        roles.add(role.key());
+      } else {
+        roles.remove(role.key());
+      }
+    }
+    return new User(subject, roles, all, new Token(bearer, expires));
   }
 
   /** A claim is a list of names, or like {@code scope} one text with spaces between them. */

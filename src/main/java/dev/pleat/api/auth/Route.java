@@ -19,9 +19,12 @@ public record Route(String method, String path, Access access) {
           Access.PUBLIC,
           List.of("/q/health"),
           Access.USER,
-          List.of("/v1/auth", "/v1/agents", "/v1/threads", "/v1/facts"),
+          List.of("/v1/auth", "/v1/agents", "/v1/approvals", "/v1/threads", "/v1/facts"),
           Access.IMPORTER,
           List.of("/v1/documents"));
+
+  private static final Pattern FOR_CHAT =
+      Pattern.compile("/v1/(auth|server|agents|threads|approvals)(/.*)?");
 
   /** Looks the path up among the built-in routes, then among those of each pack. */
   public static Route of(String method, String path, List<Map<Access, List<String>>> packRoutes) {
@@ -37,6 +40,11 @@ public record Route(String method, String path, Access access) {
   public boolean needsNoSignIn() {
     boolean file = !path.startsWith("/v1") && !path.startsWith("/q") && !path.contains(";");
     return reads() && (file || path.equals("/v1/auth") || path.equals("/q/openapi"));
+  }
+
+  /** Whether the route is open to a user who has no built-in role and may inspect no agent. */
+  public boolean isForChat() {
+    return FOR_CHAT.matcher(path).matches();
   }
 
   public boolean isSocket() {

@@ -1,7 +1,9 @@
 package dev.pleat.api.auth;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
+import io.vertx.core.http.HttpServerRequest;
 import java.security.MessageDigest;
 
 /** How a server tells who is calling. */
@@ -16,6 +18,12 @@ public sealed interface SignIn permits SignIn.None, SignIn.SharedKey, Issuer {
    * @throws NotSignedIn if that is no good
    */
   User check(String bearer);
+
+  /** A request's credential, or empty text. */
+  static String bearerOf(HttpServerRequest request) {
+    String[] parts = requireNonNullElse(request.getHeader("Authorization"), "").split(" +", 2);
+    return parts.length == 2 && parts[0].equalsIgnoreCase("Bearer") ? parts[1].strip() : "";
+  }
 
   default boolean blocks() {
     return false;

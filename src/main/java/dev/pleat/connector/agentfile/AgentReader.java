@@ -6,6 +6,7 @@ import dev.pleat.connector.config.FileEntry;
 import dev.pleat.connector.config.Suggestion;
 import dev.pleat.tool.Agent;
 import dev.pleat.tool.Agents;
+import dev.pleat.tool.Audience;
 import dev.pleat.tool.Briefing;
 import dev.pleat.tool.Budget;
 import dev.pleat.tool.Phase;
@@ -114,7 +115,20 @@ public final class AgentReader {
         resources(catalog),
         policy(root, usualBudget(root, phases.all())),
         root.texts("model"),
-        root.each("rules").stream().map(rules::read).toList());
+        root.each("rules").stream().map(rules::read).toList(),
+        audience(root));
+  }
+
+  private static Audience audience(FileEntry root) {
+    Optional<FileEntry> access = root.find("access");
+    boolean forwardsToken =
+        root.value().findValues("headers").stream()
+            .anyMatch(value -> value.toString().contains("{token}"));
+    return new Audience(
+        access.isPresent(),
+        access.map(roles -> roles.texts("use")).orElse(List.of()),
+        access.map(roles -> roles.texts("inspect")).orElse(List.of()),
+        forwardsToken);
   }
 
   private static Map<String, AgentFile> byId(List<AgentFile> files) {

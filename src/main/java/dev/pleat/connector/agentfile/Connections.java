@@ -10,6 +10,7 @@ import dev.pleat.connector.mcp.McpToolSource;
 import dev.pleat.connector.openapi.OpenApiToolSource;
 import dev.pleat.model.ToolSpec;
 import dev.pleat.tool.Tool;
+import dev.pleat.tool.UserTokens;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpClientOptions;
@@ -30,11 +31,12 @@ public final class Connections implements AutoCloseable {
   private final Map<String, String> environment;
   private final Secrets secrets = new Secrets();
   private final HttpClient http;
+  private final UserTokens tokens;
   private final Duration patience;
   private final List<McpToolSource> servers = new CopyOnWriteArrayList<>();
 
-  public Connections(Vertx vertx, Map<String, String> environment) {
-    this(vertx, environment, Duration.ofSeconds(5));
+  public Connections(Vertx vertx, Map<String, String> environment, UserTokens tokens) {
+    this(vertx, environment, tokens, Duration.ofSeconds(5));
   }
 
   /**
@@ -42,7 +44,9 @@ public final class Connections implements AutoCloseable {
    *
    * @param patience how long start-up waits for an MCP server to list its tools
    */
-  public Connections(Vertx vertx, Map<String, String> environment, Duration patience) {
+  public Connections(
+      Vertx vertx, Map<String, String> environment, UserTokens tokens, Duration patience) {
+    this.tokens = tokens;
     this.patience = patience;
     this.environment = environment;
     this.http =
@@ -64,11 +68,11 @@ public final class Connections implements AutoCloseable {
   }
 
   HttpApi api(FileEntry entry, EnvVariables variables) {
-    return new HttpApi(entry, variables, http, secrets);
+    return new HttpApi(entry, variables, http, secrets, tokens);
   }
 
   ToolSource mcpServer(FileEntry entry, EnvVariables variables) {
-    McpToolSource server = new McpToolSource(entry, variables, http, secrets);
+    McpToolSource server = new McpToolSource(entry, variables, http, secrets, tokens);
     servers.add(server);
     server.start(patience);
     return server;

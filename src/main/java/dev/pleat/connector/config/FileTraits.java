@@ -13,7 +13,8 @@ public final class FileTraits {
   public static Tool apply(Tool tool, FileEntry entry) {
     Traits usual = tool.traits();
     JsonNode given = entry.value();
-    return tool.with(
+    Tool hiding = given.has("hide") ? new HidingTool(tool, entry.texts("hide")) : tool;
+    return hiding.with(
         new Traits(
             given.path("repeatable").asBoolean(usual.repeatable()),
             given.path("approval").asBoolean(usual.approval()),

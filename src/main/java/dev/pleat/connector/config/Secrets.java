@@ -64,6 +64,14 @@ public final class Secrets {
         .forEach(password -> note(variable, password));
   }
 
+  /** Hides one user's JWT, and its signature where a server quotes only that. */
+  public static Secrets ofToken(String token) {
+    Secrets secrets = new Secrets();
+    secrets.add("token", token);
+    secrets.add("token", token.substring(token.lastIndexOf('.') + 1));
+    return secrets;
+  }
+
   static boolean isHidden(String value) {
     return ORIGIN.matcher(value).replaceFirst("").length() >= MIN_LENGTH;
   }

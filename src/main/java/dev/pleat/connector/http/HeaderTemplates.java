@@ -1,55 +1,114 @@
 package dev.pleat.connector.http;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.pleat.connector.config.EnvVariables;
 import dev.pleat.connector.config.FileEntry;
+import dev.pleat.json.Json;
+import dev.pleat.tool.CallerValues;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
-/** The headers that a file sets, in which {@code {user}} stands for the thread's owner. */
+/** The headers that a file sets, with placeholders for {@link UserValues}. */
 public final class HeaderTemplates {
-  static final String USER = "user";
 
   private static final Pattern NAME = Pattern.compile("[\\w!#$%&'*+.^`|~-]+");
   private static final Pattern VALUE = Pattern.compile("[\\t -~]*");
   private static final Pattern UNSAFE = Pattern.compile("[^!-~]|%");
-  private static final Pattern AT_USER = Pattern.compile("(?<!\\$)\\{" + USER + "}");
+
   private static final Set<String> OF_THE_CONNECTION =
       Set.of("host", "content-length", "transfer-encoding", "connection", "upgrade", "expect");
 
-  /** Each value, split at {@code {user}}. */
-  private final Map<String, List<String>> pieces = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  /** A value: one more text than names, which go between the texts. */
+  private record Template(List<String> texts, List<String> names) {
+    String fill(Function<String, JsonNode> values) {
+      StringBuilder filled = new StringBuilder(texts.get(0));
+      for (int i = 0; i < names.size(); i++) {
+        filled
+            .append(encode(CallerValues.text(values.apply(names.get(i)))))
+            .append(texts.get(i + 1));
+      }
+      return filled.toString();
+    }
+  }
+
+  private final Map<String, Template> templates = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
   public HeaderTemplates(List<FileEntry> entries, EnvVariables variables) {
     for (FileEntry header : entries) {
       check(header);
-      List<String> value =
-          Stream.of(AT_USER.split(header.text(), -1))
-              .map(piece -> variables.fill(piece, header, UnaryOperator.identity()))
-              .toList();
-      if (!value.stream().allMatch(HeaderTemplates::isValue)) {
+      Template value = template(header, variables);
+      if (!value.texts().stream().allMatch(HeaderTemplates::isValue)) {
         throw header.mistake(
             "A header holds one line of ASCII. Check this text and its variables.");
       }
-      if (pieces.put(header.key(), value) != null) {
+      if (templates.put(header.key(), value) != null) {
         throw header.mistake("This header is set twice. Keep only one.");
       }
     }
   }
 
-  public boolean namesTheUser() {
-    return pieces.values().stream().anyMatch(value -> value.size() > 1);
+  /** Whether they differ from user to user. */
+  public boolean arePersonal() {
+    return templates.values().stream().anyMatch(value -> !value.names().isEmpty());
   }
 
-  public Map<String, String> of(String user) {
+  boolean holdsToken() {
+    return templates.values().stream().anyMatch(value -> value.names().contains(UserValues.TOKEN));
+  }
+
+  public Map<String, String> of(UserValues values) {
+    return fill(value -> true, values::get);
+  }
+
+  /** The same, less any that holds the token, which changes while its user stays the same. */
+  public Map<String, String> withoutToken(UserValues values) {
+    return fill(value -> !value.names().contains(UserValues.TOKEN), values::get);
+  }
+
+  /** Those that are the same for every user. */
+  public Map<String, String> shared() {
+    return fill(value -> value.names().isEmpty(), name -> Json.object());
+  }
+
+  private Map<String, String> fill(Predicate<Template> wanted, Function<String, JsonNode> values) {
     Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    pieces.forEach((name, value) -> headers.put(name, String.join(encode(user), value)));
+    templates.forEach(
+        (name, value) -> {
+          if (wanted.test(value)) {
+            headers.put(name, value.fill(values));
+          }
+        });
     return headers;
+  }
+
+  private static Template template(FileEntry header, EnvVariables variables) {
+    List<String> texts = new ArrayList<>();
+    List<String> names = new ArrayList<>();
+    int from = 0;
+    for (MatchResult found : ToolUrl.PLACEHOLDER.matcher(header.text()).results().toList()) {
+      if (found.group(1) != null) {
+        texts.add(header.text().substring(from, found.start()));
+        names.add(found.group(1));
+        from = found.end();
+      }
+    }
+    texts.add(header.text().substring(from));
+    if (!names.stream().allMatch(UserValues::isName)) {
+      throw header.mistake(
+          "A header can hold {user}, {token}, {context.NAME}, {claims.NAME} and ${VARIABLES}. Arguments go in the URL or the body.");
+    }
+    return new Template(
+        texts.stream().map(text -> variables.fill(text, header, UnaryOperator.identity())).toList(),
+        names);
   }
 
   /** Percent-encodes all but visible ASCII, which is all that is safe in a header. */
@@ -67,7 +126,7 @@ public final class HeaderTemplates {
 
   /** Whether the file or the connection decides this header, so that an argument cannot. */
   public boolean decides(String name) {
-    return pieces.containsKey(name) || OF_THE_CONNECTION.contains(name.toLowerCase(Locale.ROOT));
+    return templates.containsKey(name) || OF_THE_CONNECTION.contains(name.toLowerCase(Locale.ROOT));
   }
 
   private static void check(FileEntry header) {
@@ -76,13 +135,6 @@ public final class HeaderTemplates {
     }
     if (OF_THE_CONNECTION.contains(header.key().toLowerCase(Locale.ROOT))) {
       throw header.mistake("Pleat sets this header itself. Remove it.");
-    }
-    if (ToolUrl.PLACEHOLDER
-        .matcher(header.text())
-        .results()
-        .anyMatch(found -> found.group(1) != null && !found.group(1).equals(USER))) {
-      throw header.mistake(
-          "A header can hold {user}, the id of the thread's owner, and ${VARIABLES}. Arguments go in the URL or the body.");
     }
   }
 }

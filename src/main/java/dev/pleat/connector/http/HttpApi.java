@@ -6,11 +6,12 @@ import dev.pleat.connector.config.Secrets;
 import dev.pleat.tool.Invocation;
 import dev.pleat.tool.Outcome;
 import dev.pleat.tool.Refusal;
+import dev.pleat.tool.UserTokens;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
 import io.vertx.core.http.HttpClient;
 import java.util.Map;
-import java.util.function.Supplier;
+import java.util.function.Function;
 
 /** Calls a REST API with the {@code headers} and {@code max_bytes} of an entry in an agent file. */
 public final class HttpApi {
@@ -20,8 +21,15 @@ public final class HttpApi {
   private final int maxBytes;
   private final HttpClient client;
   private final Secrets secrets;
+  private final UserTokens tokens;
 
-  public HttpApi(FileEntry entry, EnvVariables variables, HttpClient client, Secrets secrets) {
+  public HttpApi(
+      FileEntry entry,
+      EnvVariables variables,
+      HttpClient client,
+      Secrets secrets,
+      UserTokens tokens) {
+    this.tokens = tokens;
     this.headers = new HeaderTemplates(entry.each("headers"), variables);
     this.maxBytes = entry.value().path("max_bytes").asInt(DEFAULT_MAX_BYTES);
     this.client = client;
@@ -37,21 +45,24 @@ public final class HttpApi {
    *
    * @param request may throw a {@link Refusal}, which becomes a failed outcome
    */
-  public Uni<Outcome> call(Invocation call, Supplier<HttpExchange.Request> request) {
-    return Uni.createFrom()
-        .item(request)
-        .chain(built -> HttpExchange.send(client, withHeaders(built, call), maxBytes, null))
+  public Uni<Outcome> call(Invocation call, Function<UserValues, HttpExchange.Request> request) {
+    return UserValues.with(
+        call, headers, tokens, user -> send(withHeaders(request.apply(user), user)));
+  }
+
+  private Uni<Outcome> send(HttpExchange.Request request) {
+    return HttpExchange.send(client, request, maxBytes, null)
         .emitOn(Infrastructure.getDefaultWorkerPool())
         .map(BufferedResponse::outcome)
-        .onFailure(e -> e instanceof Refusal || e instanceof ExchangeFailure)
+        .onFailure(ExchangeFailure.class)
         .recoverWithItem(HttpApi::failure)
         .map(secrets::hide);
   }
 
-  private HttpExchange.Request withHeaders(HttpExchange.Request request, Invocation call) {
-    Map<String, String> all = headers.of(call.user());
+  private HttpExchange.Request withHeaders(HttpExchange.Request request, UserValues user) {
+    Map<String, String> all = headers.of(user);
     request.headers().forEach(all::putIfAbsent);
-    all.putIfAbsent("Idempotency-Key", HeaderTemplates.encode(call.idempotencyKey()));
+    all.putIfAbsent("Idempotency-Key", HeaderTemplates.encode(user.call().idempotencyKey()));
     all.putIfAbsent("Accept", "application/json, */*;q=0.8");
     all.putIfAbsent("User-Agent", "pleat");
     return new HttpExchange.Request(request.method(), request.uri(), all, request.body());

@@ -61,7 +61,7 @@ public final class HttpRule implements Function<Situation, Uni<Verdict>> {
             situation.sender());
     return api.call(
             asking,
-            () ->
+            user ->
                 new HttpExchange.Request(
                     HttpMethod.POST,
                     url.fill(name -> Json.object(), Json.object()),

@@ -1,7 +1,6 @@
 package dev.pleat.connector.http;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pleat.connector.config.EnvVariables;
 import dev.pleat.connector.config.FileEntry;
 import dev.pleat.json.Json;
@@ -43,12 +42,10 @@ public final class HttpTool implements Tool {
         http.text("send")
             .map(name -> Send.valueOf(name.toUpperCase(Locale.ROOT)))
             .orElse(WITHOUT_BODY.contains(method.name()) ? Send.QUERY : Send.JSON);
-    for (String name : url.placeholders()) {
-      if (!isArgument(name) && !name.equals(HeaderTemplates.USER)) {
-        throw http.get("url")
-            .mistake("{" + name + "} is not an argument. Add it under parameters.properties.");
-      }
-    }
+    url.checkPlaceholders(
+        this::isArgument,
+        http.get("url"),
+        "is not an argument. Add it under parameters.properties.");
   }
 
   @Override
@@ -63,15 +60,15 @@ public final class HttpTool implements Tool {
 
   @Override
   public Uni<Outcome> run(Invocation call) {
-    return api.call(call, () -> request(call));
+    return api.call(call, user -> request(call, user));
   }
 
-  private HttpExchange.Request request(Invocation call) {
+  private HttpExchange.Request request(Invocation call, UserValues user) {
     ObjectNode rest = call.arguments().deepCopy();
     rest.remove(url.placeholders());
     URI uri =
         url.fill(
-            name -> isArgument(name) ? call.arguments().path(name) : TextNode.valueOf(call.user()),
+            name -> isArgument(name) ? call.arguments().path(name) : user.get(name),
             send == Send.QUERY ? rest : Json.object());
     return switch (send) {
       case QUERY -> new HttpExchange.Request(method, uri, Map.of(), null);

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -96,6 +97,37 @@ public final class ToolUrl {
 
   public List<String> placeholders() {
     return namesIn(path + String.join("&", query));
+  }
+
+  /**
+   * Throws unless each placeholder is an argument or one of the {@link UserValues}.
+   *
+   * @param otherwise what is said of any other placeholder
+   */
+  public void checkPlaceholders(Predicate<String> isArgument, FileEntry place, String otherwise) {
+    for (String name : placeholders().stream().filter(isArgument.negate()).toList()) {
+      if (name.equals(UserValues.TOKEN)) {
+        throw place.mistake("Servers log URLs, so {token} belongs in a header.");
+      }
+      if (!UserValues.isName(name)) {
+        throw place.mistake("{" + name + "} " + otherwise);
+      }
+    }
+  }
+
+  /** The same, for a URL that takes no arguments. */
+  public void checkPlaceholders(FileEntry place) {
+    checkPlaceholders(
+        name -> false,
+        place,
+        "is not known. This URL can hold {user}, {context.NAME} and {claims.NAME}.");
+  }
+
+  /** This URL with its placeholders filled in, ready to be extended. */
+  public ToolUrl filledBy(UserValues user, FileEntry place) {
+    return placeholders().isEmpty()
+        ? this
+        : new ToolUrl(fill(user::get, Json.object()).toString(), place);
   }
 
   /**

@@ -18,6 +18,7 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Streamable HTTP: each message is a POST, answered with JSON or with a stream of events. */
@@ -30,12 +31,12 @@ final class HttpTransport implements McpTransport {
 
   private final HttpClient client;
   private final URI url;
-  private final Map<String, String> fileHeaders;
+  private final Supplier<Map<String, String>> fileHeaders;
   private volatile Consumer<JsonNode> inbound = message -> {};
   private volatile @Nullable String sessionId;
   private volatile boolean over;
 
-  HttpTransport(HttpClient client, URI url, Map<String, String> fileHeaders) {
+  HttpTransport(HttpClient client, URI url, Supplier<Map<String, String>> fileHeaders) {
     this.client = client;
     this.url = url;
     this.fileHeaders = fileHeaders;
@@ -79,7 +80,7 @@ final class HttpTransport implements McpTransport {
       HttpMethod method, Map<String, String> headers, @Nullable String body, EventReader events) {
     Map<String, String> all = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     all.put("User-Agent", "pleat");
-    all.putAll(fileHeaders);
+    all.putAll(fileHeaders.get());
     all.putAll(headers);
     all.put("Accept", "application/json, text/event-stream");
     if (body != null) {

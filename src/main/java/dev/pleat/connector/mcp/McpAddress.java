@@ -8,6 +8,7 @@ import dev.pleat.json.Json;
 import io.vertx.core.http.HttpClient;
 import java.io.IOException;
 import java.net.URI;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -24,27 +25,37 @@ public interface McpAddress {
    */
   McpTransport open(Consumer<String> log) throws IOException;
 
+  /** Where the tools are listed. They are called there too, unless a call needs a user's values. */
   static McpAddress of(FileEntry entry, EnvVariables variables, HttpClient http) {
     boolean remote = entry.find("url").isPresent();
     if (remote == entry.find("command").isPresent()) {
       throw entry.mistake("Give either \"url\" or \"command\".");
     }
-    Optional<FileEntry> stray = entry.find(remote ? "env" : "headers");
+    Optional<FileEntry> stray =
+        remote ? entry.find("env") : entry.find("headers").or(() -> entry.find("list"));
     if (stray.isPresent()) {
-      throw stray.get().mistake("Use \"headers\" with \"url\", and \"env\" with \"command\".");
+      throw stray
+          .get()
+          .mistake(
+              "Use \"headers\" with \"url\", and \"env\" with \"command\". Only a url takes \"list\".");
     }
     return remote ? remote(entry, variables, http) : program(entry, variables);
   }
 
   private static McpAddress remote(FileEntry entry, EnvVariables variables, HttpClient http) {
-    ToolUrl template = new ToolUrl(entry.get("url"), variables);
-    HeaderTemplates headers = new HeaderTemplates(entry.each("headers"), variables);
-    if (!template.placeholders().isEmpty() || headers.namesTheUser()) {
-      throw entry.mistake(
-          "All users share one session with an MCP server, so it takes no {placeholder}. Remove it, or use an HTTP tool.");
+    Optional<FileEntry> list = entry.find("list");
+    FileEntry place = list.flatMap(own -> own.find("url")).orElse(entry.get("url"));
+    ToolUrl template = new ToolUrl(place, variables);
+    HeaderTemplates own =
+        new HeaderTemplates(list.map(each -> each.each("headers")).orElse(List.of()), variables);
+    if (!template.placeholders().isEmpty() || own.arePersonal()) {
+      throw place.mistake(
+          "Tools are listed before any user calls one. Under \"list\", give a url and any headers with no {placeholder}.");
     }
     URI url = template.fill(name -> Json.object(), Json.object());
-    return log -> new HttpTransport(http, url, headers.of(""));
+    Map<String, String> headers = new HeaderTemplates(entry.each("headers"), variables).shared();
+    headers.putAll(own.shared());
+    return log -> new HttpTransport(http, url, () -> headers);
   }
 
   /** A child process, whose whole environment is {@code PATH} and what the file gives it. */

@@ -28,6 +28,7 @@ final class McpServer {
   private final McpAddress address;
   private final Secrets secrets;
   private final Runnable onStaleList;
+  private final boolean listens;
 
   /** The session, or the attempt to open one. Calls that arrive during an attempt share it. */
   private CompletableFuture<McpSession> current =
@@ -37,7 +38,14 @@ final class McpServer {
   private boolean closed;
   private boolean cannotLaunch;
 
-  McpServer(String name, McpAddress address, Secrets secrets, Runnable onStaleList) {
+  /**
+   * Nothing is connected yet.
+   *
+   * @param listens whether its sessions keep a stream open for news of the tool list
+   */
+  McpServer(
+      String name, McpAddress address, Secrets secrets, Runnable onStaleList, boolean listens) {
+    this.listens = listens;
     this.name = name;
     this.address = address;
     this.secrets = secrets;
@@ -123,7 +131,8 @@ final class McpServer {
       }
       boolean replacesAnother = newest != null;
       newest = new McpSession(address.open(this::log), onStaleList);
-      return replacesAnother ? newest.open().invoke(onStaleList) : newest.open();
+      Uni<McpSession> opened = listens ? newest.open().invoke(McpSession::listen) : newest.open();
+      return replacesAnother ? opened.invoke(onStaleList) : opened;
     } catch (IOException e) {
       cannotLaunch = true;
       return Uni.createFrom().failure(e);

@@ -61,7 +61,7 @@ final class McpSession {
             : initialize()
                 .onFailure(McpRejection.class)
                 .recoverWithUni(first -> discover().onFailure().transform(second -> first));
-    return agreed.invoke(this::listen).replaceWith(this);
+    return agreed.replaceWith(this);
   }
 
   String instructions() {
@@ -129,7 +129,7 @@ final class McpSession {
    * Keeps a stream of notifications open, if the server offers them and until it refuses one. A
    * stream that ends is the first sign that the server has restarted, perhaps with other tools.
    */
-  private void listen() {
+  void listen() {
     if (!server.at("/capabilities/tools/listChanged").asBoolean()) {
       return;
     }

@@ -18,7 +18,7 @@ import io.smallrye.mutiny.Uni;
  * @param remoteName the server's own name for it, which the prompt's may differ from
  */
 record McpTool(
-    ToolSpec spec, Traits traits, String remoteName, McpHeaders headers, McpServer server)
+    ToolSpec spec, Traits traits, String remoteName, McpHeaders headers, McpToolSource source)
     implements Tool {
 
   /** Reads one item of the server's list. */
@@ -26,7 +26,7 @@ record McpTool(
       JsonNode item,
       FileEntry entry,
       ParameterSchemas schemas,
-      McpServer server,
+      McpToolSource source,
       boolean needsHeaders) {
     String name = item.path("name").asText();
     String description = item.path("description").asText(item.path("title").asText(name));
@@ -43,12 +43,15 @@ record McpTool(
               readOnly ? Traits.READS : Traits.WRITES,
               name,
               new McpHeaders(needsHeaders ? schema : entry.holding(name, Json.object())),
-              server);
+              source);
         });
   }
 
   @Override
   public Uni<Outcome> run(Invocation call) {
-    return server.call(remoteName, call.arguments(), headers.of(remoteName, call.arguments()));
+    return source.call(
+        call,
+        server ->
+            server.call(remoteName, call.arguments(), headers.of(remoteName, call.arguments())));
   }
 }

@@ -9,8 +9,13 @@ import dev.pleat.connector.config.FileEntry;
 import dev.pleat.connector.config.ParameterSchemas;
 import dev.pleat.connector.config.Secrets;
 import dev.pleat.connector.config.ToolSource;
+import dev.pleat.connector.http.HeaderTemplates;
+import dev.pleat.connector.http.ToolUrl;
 import dev.pleat.json.Json;
 import dev.pleat.text.Excerpt;
+import dev.pleat.tool.Invocation;
+import dev.pleat.tool.Outcome;
+import dev.pleat.tool.UserTokens;
 import io.smallrye.mutiny.Uni;
 import io.vertx.core.http.HttpClient;
 import java.time.Duration;
@@ -24,6 +29,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 
 /**
  * Keeps an MCP server's tool list up to date, on a thread of its own. The list is read again when
@@ -40,6 +46,7 @@ public final class McpToolSource implements ToolSource {
   private final FileEntry entry;
   private final Secrets secrets;
   private final McpServer server;
+  private final Optional<UserSessions> userSessions;
   private final Semaphore stale = new Semaphore(0);
 
   /** Holds a mistake if the file is at fault, rather than a server that is down. */
@@ -51,11 +58,48 @@ public final class McpToolSource implements ToolSource {
   private volatile Runnable onChange = () -> {};
   private JsonNode lastRead = Json.object();
 
-  public McpToolSource(FileEntry entry, EnvVariables variables, HttpClient http, Secrets secrets) {
+  public McpToolSource(
+      FileEntry entry,
+      EnvVariables variables,
+      HttpClient http,
+      Secrets secrets,
+      UserTokens tokens) {
     this.entry = entry;
     this.secrets = secrets;
     server =
-        new McpServer(entry.key(), McpAddress.of(entry, variables, http), secrets, stale::release);
+        new McpServer(
+            entry.key(), McpAddress.of(entry, variables, http), secrets, stale::release, true);
+    userSessions = entry.find("url").flatMap(url -> userSessions(url, variables, http, tokens));
+  }
+
+  /** Empty if all users can share the session that lists the tools. */
+  private Optional<UserSessions> userSessions(
+      FileEntry place, EnvVariables variables, HttpClient http, UserTokens tokens) {
+    ToolUrl url = new ToolUrl(place, variables);
+    url.checkPlaceholders(place);
+    HeaderTemplates headers = new HeaderTemplates(entry.each("headers"), variables);
+    if (url.placeholders().isEmpty() && !headers.arePersonal()) {
+      entry
+          .find("list")
+          .ifPresent(
+              list -> {
+                throw list.mistake(
+                    "This is for a server whose url or headers hold a user's values. Remove it.");
+              });
+      return Optional.empty();
+    }
+    return Optional.of(
+        new UserSessions(
+            url,
+            headers,
+            http,
+            tokens,
+            address -> new McpServer(entry.key(), address, secrets, stale::release, false)));
+  }
+
+  /** Does a call's work in the session that is meant for its user. */
+  Uni<Outcome> call(Invocation call, Function<McpServer, Uni<Outcome>> work) {
+    return userSessions.map(own -> own.call(call, work)).orElseGet(() -> work.apply(server));
   }
 
   /** Connects. From now, {@link #listing} waits at most this long for the first list. */
@@ -84,7 +128,8 @@ public final class McpToolSource implements ToolSource {
   /** Ends the session and the child process, within a few seconds. */
   public CompletableFuture<?> close() {
     watcher.interrupt();
-    return server.close();
+    return CompletableFuture.allOf(
+        server.close(), userSessions.map(UserSessions::close).orElseGet(CompletableFuture::allOf));
   }
 
   private void watch() {
@@ -160,16 +205,18 @@ public final class McpToolSource implements ToolSource {
     read.path("tools")
         .forEachEntry(
             (name, tool) ->
-                tools.put(name, McpTool.listed(tool, entry, schemas, server, needsHeaders)));
+                tools.put(name, McpTool.listed(tool, entry, schemas, this, needsHeaders)));
     listing = Optional.of(new Listing(tools, read.path("instructions").asText().strip()));
     onChange.run();
   }
 
   private void report(Throwable cause) {
     String fix =
-        entry.value().has("url")
-            ? "Start the server, or correct its url and headers."
-            : "Correct its command and env. What it printed is in the log above.";
+        userSessions.isPresent()
+            ? "Start the server. If it lists its tools only to those who sign in, put a credential in list.headers."
+            : entry.value().has("url")
+                ? "Start the server, or correct its url and headers."
+                : "Correct its command and env. What it printed is in the log above.";
     String reason = Excerpt.of(secrets.hide(FailureReason.of(cause)), 500);
     String problem = "The MCP server did not list its tools (%s). %s".formatted(reason, fix);
     boolean stopsStartUp =

@@ -35,12 +35,7 @@ public final class OpenApiToolSource implements ToolSource {
     this.entry = entry;
     this.api = api;
     base = new ToolUrl(entry.get("url"), variables);
-    if (!base.placeholders().isEmpty()) {
-      throw entry
-          .get("url")
-          .mistake(
-              "The spec's paths are added to this URL, so it takes no {placeholder}. Remove it.");
-    }
+    base.checkPlaceholders(entry.get("url"));
     spec = new OpenApiSpec(entry.get("spec"));
     spec.paths().forEachEntry(this::addPath);
     if (tools.isEmpty()) {
@@ -99,7 +94,7 @@ public final class OpenApiToolSource implements ToolSource {
 
     @Override
     public Uni<Outcome> run(Invocation call) {
-      return api.call(call, () -> operation.request(call.arguments()));
+      return api.call(call, user -> operation.request(call.arguments(), user));
     }
   }
 }

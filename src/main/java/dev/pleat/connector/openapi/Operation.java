@@ -9,6 +9,7 @@ import dev.pleat.connector.config.FileEntry;
 import dev.pleat.connector.http.HeaderTemplates;
 import dev.pleat.connector.http.HttpExchange;
 import dev.pleat.connector.http.ToolUrl;
+import dev.pleat.connector.http.UserValues;
 import dev.pleat.json.Json;
 import dev.pleat.text.Excerpt;
 import io.vertx.core.http.HttpMethod;
@@ -38,7 +39,12 @@ final class Operation {
   private final String path;
   private final ArgumentSchema arguments;
   private final Map<String, Parameter> parameters = new LinkedHashMap<>();
-  private final ToolUrl url;
+  private final ToolUrl base;
+
+  /** The operation's path, with the names of its arguments as placeholders. */
+  private final String template;
+
+  private final FileEntry place;
   private final @Nullable RequestBody body;
 
   /**
@@ -68,12 +74,14 @@ final class Operation {
     }
     // Some specs tell operations on one path apart by a fragment, which is never sent.
     String sent = path.replaceFirst("#.*", "");
-    url =
-        base.extendedBy(
-            PATH_PLACEHOLDER
-                .matcher(sent)
-                .replaceAll(found -> "{" + argumentInPath(found.group(1)) + "}"),
-            place);
+    template =
+        PATH_PLACEHOLDER
+            .matcher(sent)
+            .replaceAll(found -> "{" + argumentInPath(found.group(1)) + "}");
+    this.base = base;
+    this.place = place;
+    // A path that no URL can hold is reported now, and not at the first call.
+    base.extendedBy(template, place);
     JsonNode declaredBody = spec.resolve(definition.path("requestBody"));
     body = declaredBody.path("content").isEmpty() ? null : new RequestBody(declaredBody, arguments);
   }
@@ -97,7 +105,7 @@ final class Operation {
     return List.of(HttpMethod.GET, HttpMethod.HEAD).contains(method);
   }
 
-  HttpExchange.Request request(JsonNode given) {
+  HttpExchange.Request request(JsonNode given, UserValues user) {
     ObjectNode query = Json.object();
     Map<String, String> headers = new HashMap<>();
     ObjectNode rest = given.deepCopy();
@@ -113,6 +121,8 @@ final class Operation {
             headers.put(parameter.name(), parameter.headerValue(value));
           }
         });
+    // The user's values go in first, so that no argument of the same name can replace one.
+    ToolUrl url = base.filledBy(user, place).extendedBy(template, place);
     URI uri = url.fill(name -> requireNonNull(parameters.get(name)).items(given.path(name)), query);
     return new HttpExchange.Request(
         method, uri, headers, body == null ? null : body.write(rest, headers));

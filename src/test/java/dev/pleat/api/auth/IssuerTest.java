@@ -8,13 +8,13 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pleat.json.Json;
 import dev.pleat.testing.TestClock;
 import dev.pleat.testing.TokenIssuer;
+import dev.pleat.tool.Token;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.jose4j.jws.JsonWebSignature;
 import org.jose4j.keys.HmacKey;
 import org.jose4j.lang.JoseException;
@@ -42,13 +42,21 @@ class IssuerTest {
   }
 
   @Test
-  void aTokenGivesItsSubjectRolesAndExpiry() {
-    ObjectNode claims = source.claims("ana", "importer", "approver");
+  void aTokenGivesItsSubjectRolesClaimsAndExpiry() {
+    ObjectNode claims =
+        source.claims("ana", "importer", "approver", "customer").put("tier", "gold");
+    String token = source.sign(claims);
 
-    assertThat(issuer.check(source.sign(claims)))
-        .isEqualTo(
-            new User(
-                "ana", Set.of(Role.IMPORTER), Instant.ofEpochSecond(claims.path("exp").asLong())));
+    User user = issuer.check(token);
+
+    assertThat(user.id()).isEqualTo("ana");
+    assertThat(user.roles())
+        .as("this issuer's approvers are its marketing leads")
+        .containsExactlyInAnyOrder("importer", "customer");
+    assertThat(user.claims().path("tier").asText()).isEqualTo("gold");
+    assertThat(user.token())
+        .isEqualTo(new Token(token, Instant.ofEpochSecond(claims.path("exp").asLong())));
+    assertThat(user.toString()).doesNotContain(token);
   }
 
   @ParameterizedTest
@@ -59,7 +67,7 @@ class IssuerTest {
         "{'scope':'openid marketing-lead'}"
       })
   void rolesAreReadWhereverIssuersPutThem(String more) {
-    assertThat(issuer.check(tokenWith(more)).roles()).containsExactly(Role.APPROVER);
+    assertThat(issuer.check(tokenWith(more)).roles()).contains("approver", "marketing-lead");
   }
 
   @ParameterizedTest

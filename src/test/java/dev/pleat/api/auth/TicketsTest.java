@@ -1,32 +1,32 @@
 package dev.pleat.api.auth;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;
-import java.util.Set;
+import java.util.Base64;
 import org.junit.jupiter.api.Test;
 
 class TicketsTest {
   private static final Instant NOON = Instant.parse("2026-01-05T12:00:00Z");
-  private static final User ANA = new User("ana", Set.of(Role.IMPORTER), NOON.plusSeconds(600));
+  private static final String ANA = "the-token-of-ana";
 
   private final String ticket = at(0).issue(ANA);
 
   @Test
-  void aTicketCarriesItsUserToAnyReplicaWithTheSecret() {
+  void aTicketCarriesItsCredentialUnseenToAnyReplicaWithTheSecret() {
     assertThat(at(29).redeem(ticket)).isEqualTo(ANA);
-    assertThat(at(29).redeem(at(0).issue(User.LOCAL))).isEqualTo(User.LOCAL);
+    assertThat(new String(Base64.getUrlDecoder().decode(ticket), UTF_8)).doesNotContain(ANA);
     assertThatThrownBy(() -> new Tickets("another", Clock.systemUTC()).redeem(ticket))
         .hasMessageContaining("not a ticket");
   }
 
   @Test
-  void aTicketEndsAfterHalfAMinuteOrWithItsToken() {
+  void aTicketEndsAfterHalfAMinute() {
     assertThatThrownBy(() -> at(31).redeem(ticket)).hasMessageContaining("expired");
-    assertThatThrownBy(() -> at(601).redeem(at(599).issue(ANA))).hasMessageContaining("expired");
   }
 
   @Test

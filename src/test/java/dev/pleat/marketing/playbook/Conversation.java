@@ -23,6 +23,7 @@ import dev.pleat.thread.Event;
 import dev.pleat.tool.Agent;
 import dev.pleat.tool.Resources;
 import dev.pleat.tool.Toolbox;
+import dev.pleat.tool.UserTokens;
 import io.vertx.core.Vertx;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +34,7 @@ final class Conversation implements AutoCloseable {
   final TestEngine engine;
 
   private final Vertx vertx = Vertx.vertx();
-  private final Connections connections = new Connections(vertx, Map.of());
+  private final Connections connections = new Connections(vertx, Map.of(), UserTokens.NONE);
 
   Conversation(TestLaunchpad shop, String agent) {
     TestShop data = shop.data;

@@ -1,0 +1,35 @@
+package dev.pleat.agent.loop;
+
+import dev.pleat.thread.Charge;
+import dev.pleat.thread.Event;
+import dev.pleat.thread.ThreadInfo;
+import io.smallrye.mutiny.Uni;
+import java.util.List;
+import java.util.Optional;
+
+/** What the engine tells the server about all its threads together, and asks of it. */
+public interface Oversight {
+  /** The code of a turn that ended because its user had reached a limit. */
+  String LIMIT_CODE = "daily_limit";
+
+  /** Sets no limit, and keeps nothing. */
+  Oversight NONE = new Oversight() {};
+
+  /** Why the user may make no more model calls for now, if that is so. Asked before each one. */
+  default Uni<Optional<String>> limitReached(String user) {
+    return Uni.createFrom().item(Optional.empty());
+  }
+
+  /** A model call has ended. This comes before its ending is logged, and must not fail. */
+  default Uni<Void> charge(ThreadInfo thread, Charge charge) {
+    return Uni.createFrom().voidItem();
+  }
+
+  /**
+   * A request for approval is about to be logged at this position. It is logged only if this
+   * succeeds, and even then a crash may prevent it.
+   */
+  default Uni<Void> asking(ThreadInfo thread, long position, List<Event.Question> questions) {
+    return Uni.createFrom().voidItem();
+  }
+}

@@ -1,0 +1,95 @@
+package dev.pleat.api;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pleat.agent.loop.Oversight;
+import dev.pleat.api.auth.User;
+import dev.pleat.json.Json;
+import dev.pleat.thread.ThreadInfo;
+import dev.pleat.tool.Agent;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * What a user who may not inspect an agent gets of a thread: the conversation, and the requests for
+ * approval. It lists what passes, so anything that is added to the protocol is hidden from them
+ * until it is added here.
+ */
+final class ChatView {
+  private static final Set<String> FRAMES =
+      Set.of(
+          "RUN_STARTED",
+          "RUN_FINISHED",
+          "RUN_ERROR",
+          "TEXT_MESSAGE_START",
+          "TEXT_MESSAGE_CONTENT",
+          "TEXT_MESSAGE_END",
+          "MESSAGES_SNAPSHOT",
+          "error");
+  private static final Set<String> THREAD_FIELDS =
+      Set.of(
+          "id",
+          "agent",
+          "owner",
+          "title",
+          "createdAt",
+          "status",
+          "turns",
+          "interrupts",
+          "messages");
+  private static final Set<String> SPEAKERS = Set.of("user", "assistant");
+
+  /** Other failures are described for the operator, and a provider's error may quote the prompt. */
+  private static final Set<String> EXPLAINED_FAILURES = Set.of(Oversight.LIMIT_CODE);
+
+  private static final String FAILURE = "The agent could not finish. Send a message to try again.";
+
+  private ChatView() {}
+
+  /** A thread whose agent is gone is open only to a user from whom no agent is closed. */
+  static boolean mayInspect(User user, ThreadInfo thread, List<Agent> agents) {
+    return agents.stream()
+        .filter(agent -> agent.id().equals(thread.agent()))
+        .findFirst()
+        .map(user::mayInspect)
+        .orElseGet(() -> agents.stream().allMatch(user::mayInspect));
+  }
+
+  static List<ObjectNode> frames(List<ObjectNode> frames) {
+    return frames.stream()
+        .filter(
+            frame -> FRAMES.contains(frame.path("type").asText()) && !frame.has("subagentRunId"))
+        .map(ChatView::trimmed)
+        .toList();
+  }
+
+  /** A thread as its route describes it. */
+  static ObjectNode thread(ObjectNode described) {
+    return trimmed(described).retain(THREAD_FIELDS);
+  }
+
+  private static ObjectNode trimmed(ObjectNode whole) {
+    ObjectNode part = Json.object().setAll(whole);
+    if (whole.has("messages")) {
+      part.set("messages", spoken(whole.get("messages")));
+    }
+    if (whole.path("type").asText().equals("RUN_ERROR")
+        && !EXPLAINED_FAILURES.contains(whole.path("code").asText())) {
+      part.put("message", FAILURE);
+    }
+    return part;
+  }
+
+  private static ArrayNode spoken(JsonNode messages) {
+    ArrayNode spoken = Json.array();
+    for (JsonNode message : messages) {
+      if (SPEAKERS.contains(message.path("role").asText())
+          && message.has("content")
+          && !message.has("subagentRunId")) {
+        spoken.add(message.<ObjectNode>deepCopy().retain("id", "role", "content"));
+      }
+    }
+    return spoken;
+  }
+}
