@@ -31,7 +31,7 @@ public final class MemoryBlock {
   private static final String UNSEEN = "Results you have not seen (read them with query_result): ";
 
   private static final String LIFTED =
-      "Lifted constraints\nThe user has lifted or changed these. They no longer hold, whatever earlier messages say.";
+      "Lifted constraints\nThe user has since lifted these, which they can do outside the chat. They no longer hold, whatever the messages say. Any that was changed is pinned above in its new words.";
 
   private MemoryBlock() {}
 

@@ -244,7 +244,7 @@ class McpToolsTest {
 
     assertThat(run(tools.get("crash"), "{}"))
         .isEqualTo(
-            Outcome.failure(
+            Outcome.unknown(
                 "The server crm gave no answer, so the outcome is unknown (its process ended)."));
     assertThat(status(tools).get("pid")).isNotEqualTo(before);
   }

@@ -44,7 +44,7 @@ public final class PinConstraint implements Action {
     }
     return new ToolSpec(
         "pin_constraint",
-        "Keeps a lasting rule that the user stated in your context for good.",
+        "Pins a lasting rule of the user's, so that it never leaves your context.",
         schema);
   }
 
