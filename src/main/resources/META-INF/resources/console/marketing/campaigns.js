@@ -95,7 +95,6 @@ export class CampaignPage {
       text: "Nobody gets any more of its messages, and it cannot be resumed.",
       verb: "Cancel the campaign",
     };
-
     return html`
       ${state === "draft" ? nothing : html`<a class="button" href=${addressOf("outbox", id)}>Its messages</a>`}
       ${
