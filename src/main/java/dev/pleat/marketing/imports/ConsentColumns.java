@@ -30,7 +30,8 @@ final class ConsentColumns {
       Pattern.compile(
           "\\b(subscri|opt(ed)? ?in\\b|consent|accepts|newsletter|marketing|gdpr|mailing)");
   private static final Pattern ABOUT_CONSENT_ONLY =
-      Pattern.compile("\\b(ip|source|reason|title|id|method|level|timestamp|updated|changed)\\b");
+      Pattern.compile(
+          "\\b(ip|source|reason|title|id|method|level|timestamp|updated|changed|url|link|token)\\b");
   private static final Pattern STATUS =
       Pattern.compile("((e ?mail|sms|member|contact|subscriber|marketing|newsletter) )*status");
   private static final Pattern MAILCHIMP_HEADER =
@@ -215,8 +216,7 @@ final class ConsentColumns {
       case ANSWER -> Permission.read(text);
       case JOINED -> status == null && happened ? joined(text) : status;
       case LEFT, BLOCKED -> status == null && happened ? left(text, source, header) : status;
-      case ATTRIBUTE_LEFT ->
-          status == null && happened && isYesOrTime(text) ? Permission.WITHDRAWN : status;
+      case ATTRIBUTE_LEFT -> status == null && happened ? marked(text) : status;
       case ATTRIBUTE_STATUS -> status;
       case ATTRIBUTE ->
           status == Permission.WITHDRAWN || saysNoConsent(source, text, header)
@@ -230,6 +230,11 @@ final class ConsentColumns {
     return options.consented().contains(source.channel() == null ? Channel.EMAIL : source.channel())
         && (Texts.isNo(text) || Permission.ofStatus(text) == Permission.ABSENT)
         && says(AGREEING, header.names().get(source.place()));
+  }
+
+  /** An unknown mark, such as "x" under "Do Not Contact", is too little for an opt-out. */
+  private static Permission marked(String text) {
+    return isYesOrTime(text) ? Permission.WITHDRAWN : Permission.ABSENT;
   }
 
   private static @Nullable Permission joined(String text) {

@@ -101,7 +101,7 @@ final class Header {
   }
 
   static String key(String name) {
-    return Texts.letters(BRACKETED.matcher(name).replaceAll(""));
+    return Texts.letters(BRACKETED.matcher(Texts.plain(name)).replaceAll(""));
   }
 
   List<String> names() {

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.toSet;
 import dev.pleat.marketing.imports.ImportOptions.DecimalMark;
 import dev.pleat.marketing.shop.Money;
 import java.math.BigDecimal;
-import java.text.Normalizer;
 import java.util.Currency;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -30,7 +29,7 @@ final class Numbers {
   /** Narrower than what a column of amounts may hold, so that codes such as ABC123 stay text. */
   private static final Pattern AMOUNT =
       Pattern.compile(
-          "'?(?:[-−]|\\((?=\\p{Sc}))?(?:[A-Z]{0,2}\\p{Sc} ?|(?<before>[A-Z]{3}) ?)?[-−]?(?:[1-9]\\d{0,2}(?:['’ \u202f]\\d{3})+|\\d+)(?:[.,]\\d+)*(?: ?\\p{Sc}| ?(?<after>[A-Z]{3}))?\\)?");
+          "'?(?:[-−]|\\((?=\\p{Sc}))?(?:[A-Z]{0,2}\\p{Sc} ?|(?<before>[A-Z]{3}) ?)?[-−]?(?:[1-9]\\d{0,2}(?:['’ ]\\d{3})+|\\d+)(?:[.,]\\d+)*(?:[eE][+-]\\d\\d)?(?: ?\\p{Sc}| ?(?<after>[A-Z]{3}))?\\)?");
 
   private static final Set<String> CURRENCY_CODES =
       Currency.getAvailableCurrencies().stream().map(Currency::getCurrencyCode).collect(toSet());
@@ -63,7 +62,7 @@ final class Numbers {
 
   /** Whether text in a column of unknown meaning is an amount, such as $1,275.75. */
   static boolean looksLikeAmount(String text) {
-    Matcher amount = AMOUNT.matcher(text);
+    Matcher amount = AMOUNT.matcher(Texts.plain(text));
     return text.length() <= 40
         && amount.matches()
         && Stream.of(amount.group("before"), amount.group("after"))
@@ -113,7 +112,7 @@ final class Numbers {
   }
 
   private OptionalLong decorated(String original) {
-    String text = Normalizer.normalize(original, Normalizer.Form.NFKC).replace('−', '-');
+    String text = Texts.plain(original).replace('−', '-');
     text = withoutCurrency(SPACING.matcher(text).replaceAll(""));
     boolean negative = text.matches("-.*|.*-|\\(.*\\)");
     text = withoutCurrency(text.replaceFirst("^[-+](.*)|(.*)-$|^\\((.*)\\)$", "$1$2$3"));

@@ -48,21 +48,32 @@ final class Texts {
   }
 
   static boolean isYes(String text) {
-    return text.length() <= 4 && YES.contains(text.toLowerCase(Locale.ROOT));
+    return text.length() <= 5 && YES.contains(keyword(text));
   }
 
   static boolean isNo(String text) {
-    return text.length() <= 5 && NO.contains(text.toLowerCase(Locale.ROOT));
+    return text.length() <= 6 && NO.contains(keyword(text));
+  }
+
+  /** A word in lower case, without a full stop after it. */
+  private static String keyword(String text) {
+    String word = plain(text).toLowerCase(Locale.ROOT);
+    return word.endsWith(".") ? word.substring(0, word.length() - 1) : word;
+  }
+
+  /** The text with ordinary letters, digits and brackets in place of full-width ones. */
+  static String plain(String text) {
+    return Normalizer.normalize(text, Normalizer.Form.NFKC);
   }
 
   /** The letters and digits alone, in lower case. */
   static String letters(String text) {
-    return NOT_A_LETTER.matcher(text).replaceAll("").toLowerCase(Locale.ROOT);
+    return NOT_A_LETTER.matcher(plain(text)).replaceAll("").toLowerCase(Locale.ROOT);
   }
 
   /** A header as words in lower case: {@code OptedOut_At} is {@code opted out at}. */
   static String words(String header) {
-    return Person.attributeName(header).replace('_', ' ');
+    return Person.attributeName(plain(header)).replace('_', ' ');
   }
 
   static String counted(long number, String thing) {

@@ -47,6 +47,7 @@ class LayoutsTest {
           Total,Partial Refunds             | 50,-$20.00       | 30.00 | 1
           Total,order_refund_amount         | 50,20            | 30.00 | 1
           Total,Refunded                    | 50,TRUE          | 0.00  | 0
+          Total,Status （Order）             | 50,Ｒｅｆｕｎｄｅｄ  | 0.00  | 0
           Total,Refund Date                 | 50,2025-02-01    | 50.00 | 1
           Amount,Refunds,Status             | 50,20,succeeded  | 30.00 | 1
           Amount,Status                     | 50,requires_payment_method | 0.00 | 0
@@ -152,6 +153,9 @@ class LayoutsTest {
         "1,275 | 1275",
         "($5.00) | -5",
         "'-74.0 | -74",
+        "1.2000E+04 | 12000",
+        "１２７５.７５ | 1275.75",
+        "12E34 |",
         "ABC123 |",
         "06 12 34 56 78 |",
         "1.2.3 |",
@@ -188,6 +192,11 @@ class LayoutsTest {
           HasOptedOutOfEmail  | 1                    | consent=email                | -1
           SMS Opt Out         | yes                  | consent=email                | 1
           Opted Out           | no                   | consent=email                | 1
+          Opted Out           | No.                  | consent=email                | 1
+          Opted Out           | ｎｏ                 | consent=email                | 1
+          Do Not Contact      | Yes.                 | consent=email                | -1
+          Do Not Contact      | x                    | consent=email                | 0
+          Unsubscribe URL     | https://shop.example/u/17 | consent=email           | 1
           Opted Out           | yes                  | map=email_consent:Opted Out  | -1
           Subscribed          | yes                  | map=unsubscribes:Subscribed  | 1
           Consent (SMS)       | yes                  | skipBadRows=false            | 0
