@@ -9,8 +9,11 @@ import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 
@@ -22,6 +25,9 @@ public final class StoredFiles {
   private static final Pattern HANDLE = Pattern.compile(".+\\.f\\d+");
 
   private static final Pattern OF_MESSAGE = Pattern.compile("m\\d+\\.f\\d+");
+
+  /** A file's tokens say little of its size, and Anthropic refuses a request of over 32 MB. */
+  private static final int MOST_BYTES_IN_A_PROMPT = 15_000_000;
 
   private final ThreadStore store;
   private final String threadId;
@@ -101,18 +107,39 @@ public final class StoredFiles {
 
   /** The prompt as a model is given it: with the data of each image and PDF. */
   public Uni<Prompt> fill(Prompt prompt) {
-    List<Media> wanted =
-        prompt.messages().stream().flatMap(message -> message.media().stream()).distinct().toList();
-    if (wanted.isEmpty()) {
+    if (media(prompt).isEmpty()) {
       return Uni.createFrom().item(prompt);
     }
-    return read(wanted)
+    Set<Media> sendable = latestThatFit(media(prompt));
+    Prompt fitting =
+        prompt.mapMedia(
+            file -> Optional.of(file).filter(sendable::contains),
+            "later files fill the request, so read it again with query_result");
+    return read(List.copyOf(sendable))
         .map(
             found ->
-                prompt.mapMedia(
+                fitting.mapMedia(
                     file ->
                         found.stream().filter(each -> each.withoutData().equals(file)).findFirst(),
                     "it is no longer stored"));
+  }
+
+  private static List<Media> media(Prompt prompt) {
+    return prompt.messages().stream().flatMap(message -> message.media().stream()).toList();
+  }
+
+  /** A file that was read again is in the request twice, and counts twice. */
+  private static Set<Media> latestThatFit(List<Media> files) {
+    Set<Media> fitting = new HashSet<>();
+    long left = MOST_BYTES_IN_A_PROMPT;
+    for (int i = files.size() - 1; i >= 0; i--) {
+      Media file = files.get(i);
+      long bytes = (long) file.bytes() * Collections.frequency(files, file);
+      if ((bytes <= left || fitting.isEmpty()) && fitting.add(file)) {
+        left -= bytes;
+      }
+    }
+    return fitting;
   }
 
   private static String handle(String owner, int number) {

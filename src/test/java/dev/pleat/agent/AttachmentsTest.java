@@ -17,8 +17,10 @@ import dev.pleat.testing.TestEngine;
 import dev.pleat.thread.Event;
 import dev.pleat.thread.Input;
 import dev.pleat.thread.Sender;
+import dev.pleat.thread.ThreadInfo;
 import dev.pleat.tool.Budget;
 import dev.pleat.tool.Outcome;
+import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
 import org.junit.jupiter.api.AfterEach;
@@ -120,5 +122,33 @@ class AttachmentsTest {
         .doesNotContain("zebra-4471");
     assertThat(model.lastSeen()).contains("zebra-4471");
     assertThat(shown()).isEmpty();
+  }
+
+  @Test
+  void onlyTheLatestFilesThatFitOneRequestAreSent() {
+    Media heavy = Media.of("", Arrays.copyOf(png("", 1).content(), 4_000_000));
+
+    say("Compare.", heavy, heavy, heavy, heavy);
+
+    assertThat(Prompts.media(model.last()))
+        .map(Media::handle)
+        .containsExactly("m1.f2", "m1.f3", "m1.f4");
+    assertThat(model.lastSeen()).contains("m1.f1 is not shown: later files fill the request");
+  }
+
+  @Test
+  void aBranchKeepsTheFilesOfAThreadThatIsDeleted() {
+    model.then(call("shot", "{'n':2}"));
+    say("Look.", png("", 1));
+    Engine running = engine.engine();
+    ThreadInfo branch =
+        TestEngine.await(running.fork(engine.thread(), engine.state().position(), "branch", null));
+    TestEngine.await(running.delete(engine.thread().id()));
+
+    TestEngine.await(running.send(branch, new Input.Say("again", "And now?", false)));
+    engine.rest();
+
+    assertThat(model.lastSeen()).isEqualTo("And now?");
+    assertThat(shown()).containsExactly(png("", 1).data(), png("", 2).data());
   }
 }

@@ -235,6 +235,24 @@ class OpenApiTest {
     assertThat(seen).containsExactly("GET /a%2F%7Btag%7D/orders?key=ana");
   }
 
+  @Test
+  void aLargePublicSpecLoadsAndItsOperationsCanBeCalled() {
+    Path spec = Path.of("node_modules/@gitbook/api/spec/openapi.json").toAbsolutePath();
+
+    Map<String, Tool> tools =
+        folder.read("openapi: {books: {spec: '" + spec + "', url: '${API}/v1'}}").tools();
+    run(tools.get("listSpacesInOrganizationById"), "{'organizationId': 'acme', 'limit': 5}");
+    Outcome made =
+        run(tools.get("createCollection"), "{'organizationId': 'acme', 'title': 'Guides'}");
+
+    assertThat(tools).hasSize(377);
+    assertThat(made.failed()).isFalse();
+    assertThat(seen)
+        .containsExactly(
+            "GET /v1/orgs/acme/spaces?limit=5",
+            "POST /v1/orgs/acme/collections application/json {\"title\":\"Guides\"}");
+  }
+
   /** Reads the whole folder, in which the spec lies beside the agent's file. */
   private Agent shop(String more) {
     String api = "spec: shop.yaml, url: '${API}/v1/?key=1', headers: {x-key: '${KEY}'}";

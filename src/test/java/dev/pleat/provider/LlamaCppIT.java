@@ -94,7 +94,7 @@ class LlamaCppIT {
 
   @BeforeEach
   void forgetEarlierCalls() {
-    tap.takeToolsCalled();
+    tap.forget();
   }
 
   @Test
@@ -167,10 +167,7 @@ class LlamaCppIT {
       System.out.printf(
           "  %s %s %s%n", call.path("tokens"), call.path("usage"), call.path("failure"));
     }
-    assertThat(run.toolUses())
-        .extracting(Frames.ToolUse::tool)
-        .as("the tools that the server called")
-        .containsAll(tap.takeToolsCalled());
+    tap.assertNoCallDropped(run.toolUses().stream().map(Frames.ToolUse::tool).toList());
     return run;
   }
 

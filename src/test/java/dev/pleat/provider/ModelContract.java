@@ -20,9 +20,13 @@ import dev.pleat.model.Reply;
 import dev.pleat.model.ToolCall;
 import dev.pleat.model.ToolSpec;
 import dev.pleat.model.Usage;
+import dev.pleat.testing.HeldTimer;
 import dev.pleat.testing.ModelServer;
 import dev.pleat.testing.Prompts;
 import dev.pleat.testing.SampleFiles;
+import dev.pleat.testing.TestAgent;
+import dev.pleat.testing.TestEngine;
+import dev.pleat.thread.Input;
 import io.quarkus.arc.Arc;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.helpers.test.AssertSubscriber;
@@ -278,6 +282,44 @@ abstract class ModelContract implements AutoCloseable {
 
     assertThat(failure(answering(Multi.createFrom().failure(limit))).retryAfter())
         .contains(Duration.ofSeconds(7));
+  }
+
+  @Test
+  void aRateLimitThatAsksForFortySecondsEndsInAnAnswerOnceTheyHavePassed() {
+    String body = "{\"error\":{\"message\":\"Slow down.\",\"details\":[{\"retryDelay\":\"40s\"}]}}";
+    server().answerOnce(response -> response.setStatusCode(429).end(body));
+
+    try (HeldTimer timer = new HeldTimer(Duration.ofSeconds(40));
+        TestEngine thread = new TestAgent().on(model())) {
+      thread.post(new Input.Say("m", "Hello", false));
+      Runnable fortySecondsPass = timer.await();
+      assertThat(server().requests()).hasSize(1);
+
+      fortySecondsPass.run();
+      thread.rest();
+
+      assertThat(thread.answer()).isEqualTo("Fine");
+      assertThat(server().requests()).hasSize(2);
+    }
+  }
+
+  /** What keeps {@link LlamaCppIT} from skipping a check where the adapter is at fault. */
+  @Test
+  void theWireTapFailsATestWhoseAdapterDropsAToolCall() {
+    answering(
+        Reply.of("", List.of(new ToolCall("a", "find", "{}"), new ToolCall("b", "find", "{}"))));
+    try (WireTap tap = new WireTap(URI.create(server().url()))) {
+      Model model =
+          adapter.apply(
+              vertx(), endpoint(ModelServer.KEY, Json.object()).at(URI.create(tap.url() + "/v1")));
+
+      tap.assertNoCallDropped(reply(model, HELLO).calls().stream().map(ToolCall::name).toList());
+
+      for (List<String> seen : List.of(List.<String>of(), List.of("find"))) {
+        reply(model, HELLO);
+        assertThatThrownBy(() -> tap.assertNoCallDropped(seen)).isInstanceOf(AssertionError.class);
+      }
+    }
   }
 
   @Test

@@ -4,22 +4,31 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.pleat.json.Json;
 import dev.pleat.marketing.playbook.PlaybookModel;
 import dev.pleat.model.Chunk;
+import dev.pleat.model.Media;
 import dev.pleat.model.Message;
 import dev.pleat.model.Model;
 import dev.pleat.model.Prompt;
 import dev.pleat.model.Reply;
+import dev.pleat.model.ToolCall;
 import dev.pleat.model.Usage;
 import dev.pleat.testing.Frames;
 import dev.pleat.testing.ModelServer;
 import dev.pleat.testing.PleatServer;
+import dev.pleat.testing.Prompts;
+import dev.pleat.testing.SampleFiles;
 import dev.pleat.testing.Samples;
 import dev.pleat.testing.Script;
 import dev.pleat.testing.ThreadClient;
 import io.smallrye.mutiny.Multi;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -29,14 +38,28 @@ class ProvidersIT {
   private static final int REASONING_TOKENS = 6_000;
   private static final String THOUGHT = Samples.words(1, REASONING_TOKENS);
 
+  private static final String FILE_AGENT =
+      """
+      id: files
+      instructions: You look at files.
+      mcp:
+        disk:
+          command: [node, node_modules/@modelcontextprotocol/server-filesystem/dist/index.js, "%s"]
+      """;
+
   /** Shared, so that the sample shop is imported once. */
   @TempDir static Path data;
 
+  @TempDir Path agents;
+  @TempDir Path pictures;
+
+  /** One test for both, because each start of a server is slow. */
   @ParameterizedTest
   @EnumSource
-  void theMainJobPassesWithAndWithoutLongReasoningAndAcrossACompaction(ModelServer.Api api) {
+  void theMainJobPassesWithLongReasoningAndAnMcpServersImageArrives(ModelServer.Api api)
+      throws IOException {
     try (ModelServer models = ModelServer.start(api, new PlaybookModel());
-        PleatServer server = PleatServer.start("demo", data, models.settings())) {
+        PleatServer server = PleatServer.start("demo", data, withFileAgent(models.settings()))) {
       try (ThreadClient client = ThreadClient.open(server, "launchpad", api + "-plain")) {
         launch(client);
       }
@@ -53,6 +76,7 @@ class ProvidersIT {
             .hasSizeGreaterThan(10)
             .extracting(ProvidersIT::latestReasoning)
             .containsOnly(THOUGHT.length());
+        assertThat(client.all().custom("pleat.fold")).hasSize(4);
 
         models.answerWith(thinking(new Script()));
         for (int turn = 0; turn < 40 && !summarised(models); turn++) {
@@ -60,8 +84,31 @@ class ProvidersIT {
         }
         assertThat(summarised(models)).isTrue();
       }
+      try (ThreadClient client = ThreadClient.open(server, "files", api + "-image")) {
+        readAnImage(client, models);
+      }
       assertThat(models.refusals()).isEmpty();
     }
+  }
+
+  private Map<String, String> withFileAgent(Map<String, String> model) throws IOException {
+    Files.writeString(agents.resolve("files.yaml"), FILE_AGENT.formatted(pictures.toRealPath()));
+    Map<String, String> settings = new HashMap<>(model);
+    settings.put("PLEAT_AGENTS_DIR", agents.toString());
+    return settings;
+  }
+
+  private void readAnImage(ThreadClient client, ModelServer models) throws IOException {
+    Media picture = SampleFiles.png("", 1);
+    Path file = Files.write(pictures.toRealPath().resolve("chart.png"), picture.content());
+    ToolCall read = Script.call("read_media_file", Json.object().put("path", file.toString()));
+    Script model = new Script().then(read).then("A chart.");
+    models.answerWith(model);
+
+    assertThat(client.say("What does it show?").text()).isEqualTo("A chart.");
+
+    assertThat(Prompts.media(model.last())).as(model::lastSeen).containsExactly(picture);
+    assertThat(Prompts.text(model.last())).doesNotContain(picture.data().substring(0, 40));
   }
 
   private static void launch(ThreadClient client) {
