@@ -6,7 +6,9 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pleat.json.Json;
+import dev.pleat.model.ToolSpec;
 import dev.pleat.tool.Agent;
 import dev.pleat.tool.Agents;
 import dev.pleat.tool.Outcome;
@@ -24,6 +26,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -251,6 +254,24 @@ class OpenApiTest {
         .containsExactly(
             "GET /v1/orgs/acme/spaces?limit=5",
             "POST /v1/orgs/acme/collections application/json {\"title\":\"Guides\"}");
+  }
+
+  @Test
+  @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  void definitionsThatAllReferToEachOtherLoadAndAFaultInOneIsStillFound() {
+    ObjectNode fields = Json.object();
+    ObjectNode schema = Json.object().set("properties", fields);
+    for (int n = 0; n < 30; n++) {
+      fields.putObject("f" + n).put("$ref", "#/$defs/d" + n);
+      schema.withObjectProperty("$defs").putObject("d" + n).set("properties", fields);
+    }
+    String file = "tools: {t: {description: T., http: {url: '${API}'}, parameters: %s}}";
+
+    ToolSpec spec = folder.read(file.formatted(schema)).tools().get("t").spec();
+
+    assertThat(spec.parameters().path("$defs")).hasSize(30);
+    schema.withObject("/$defs/d29").put("pattern", "(");
+    folder.mistakeIn(file.formatted(schema)).contains("not valid JSON Schema");
   }
 
   /** Reads the whole folder, in which the spec lies beside the agent's file. */

@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.networknt.schema.JsonNodePath;
 import com.networknt.schema.JsonSchema;
 import com.networknt.schema.JsonSchemaException;
 import com.networknt.schema.JsonSchemaFactory;
+import com.networknt.schema.PathType;
 import com.networknt.schema.SchemaLocation;
 import com.networknt.schema.SchemaValidatorsConfig;
 import com.networknt.schema.SpecVersion;
@@ -15,6 +17,7 @@ import dev.pleat.json.Json;
 import java.net.URLDecoder;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -38,6 +41,10 @@ public final class ParameterSchemas {
           .formatAssertionsEnabled(false)
           .build();
 
+  /** The library would compile a definition once for every path of references that leads to it. */
+  private static final SchemaValidatorsConfig WITHOUT_FOLLOWING_REFERENCES =
+      SchemaValidatorsConfig.builder().preloadJsonSchemaRefMaxNestingDepth(0).build();
+
   private final JsonSchemaFactory factory =
       JsonSchemaFactory.getInstance(SpecVersion.VersionFlag.V202012);
   private final Map<String, JsonSchema> drafts = new HashMap<>();
@@ -57,7 +64,7 @@ public final class ParameterSchemas {
           .mistake("This is not valid JSON Schema: " + explain(fault.get()));
     }
     try {
-      factory.getSchema(schema.deepCopy().without("$id")).initializeValidators();
+      compile(schema.deepCopy().without("$id"));
     } catch (JsonSchemaException e) {
       throw entry.mistake("This is not valid JSON Schema: " + e.getMessage() + ". Correct it.");
     }
@@ -73,6 +80,20 @@ public final class ParameterSchemas {
   /** For a tool that takes no arguments. */
   public static ObjectNode none() {
     return Json.object().put("type", "object").set("properties", Json.object());
+  }
+
+  /** Finds what only compiling shows, such as a bad pattern, in the schema and each definition. */
+  private void compile(JsonNode schema) {
+    JsonSchema compiled = factory.getSchema(schema, WITHOUT_FOLLOWING_REFERENCES);
+    compiled.initializeValidators();
+    for (String key : List.of("$defs", "definitions")) {
+      JsonNodePath definitions = new JsonNodePath(PathType.JSON_POINTER).append(key);
+      schema
+          .path(key)
+          .forEachEntry(
+              (name, definition) ->
+                  compiled.getSubSchema(definitions.append(name)).initializeValidators());
+    }
   }
 
   private static String explain(ValidationMessage fault) {
