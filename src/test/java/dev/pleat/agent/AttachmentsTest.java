@@ -151,4 +151,17 @@ class AttachmentsTest {
     assertThat(model.lastSeen()).isEqualTo("And now?");
     assertThat(shown()).containsExactly(png("", 1).data(), png("", 2).data());
   }
+
+  @Test
+  void recallFindsAFileByItsNameOrItsText() {
+    String text = Samples.words(1, 20_000) + " zebra " + Samples.words(2, 20_000);
+    say("Keep these.", Media.of("notes.txt", text.getBytes(UTF_8)), png("giraffe.png", 1));
+    model.then(call("recall", "{'query':'zebra giraffe'}"));
+
+    engine.say("Where were the animals?");
+
+    assertThat(model.lastSeen())
+        .containsPattern("file m1.f1: .*zebra")
+        .contains("file m1.f2: giraffe.png");
+  }
 }

@@ -1,13 +1,18 @@
 package dev.pleat.agent.builtin;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pleat.context.Tokens;
+import dev.pleat.model.Media;
 import dev.pleat.model.ToolSpec;
 import dev.pleat.thread.Entry;
 import dev.pleat.thread.Event;
 import dev.pleat.thread.Item;
 import dev.pleat.thread.LoggedToolCall;
+import dev.pleat.thread.StoredFiles;
+import dev.pleat.tool.Agent;
 import dev.pleat.tool.Outcome;
 import dev.pleat.tool.Refusal;
 import dev.pleat.tool.Schemas;
@@ -60,9 +65,14 @@ public final class Recall implements Action {
             .reversed();
     return thread
         .entries()
-        .filter(entry -> entry.position() != asked)
         .onItem()
-        .transformToMultiAndConcatenate(entry -> sources(entry, thread))
+        .transformToMultiAndConcatenate(
+            entry ->
+                entry.position() == asked
+                    ? files(entry, thread)
+                    : Multi.createBy()
+                        .concatenating()
+                        .streams(sources(entry, thread), files(entry, thread)))
         .collect()
         .in(
             () -> new ArrayList<Hit>(),
@@ -111,6 +121,28 @@ public final class Recall implements Action {
           .streams(Multi.createFrom().iterable(sources), result.toMulti());
     }
     return Multi.createFrom().iterable(sources);
+  }
+
+  /** The name of each file that an entry brought, and the content of each text file. */
+  private static Multi<Source> files(Entry entry, CallingThread thread) {
+    if (entry.innermost() instanceof Event.ToolFinished done
+        && Agent.RESERVED.contains(done.tool())) {
+      return Multi.createFrom().empty();
+    }
+    return Multi.createFrom()
+        .iterable(StoredFiles.in(entry))
+        .onItem()
+        .transformToUniAndConcatenate(
+            file -> {
+              String handle = requireNonNull(file.handle());
+              Uni<String> content =
+                  file.kind() == Media.Kind.TEXT
+                      ? thread.stored(handle).map(CallingThread.Stored::text)
+                      : Uni.createFrom().item(file.type());
+              return content.map(
+                  text ->
+                      new Source(entry.position(), "file " + handle, file.name() + "\n" + text));
+            });
   }
 
   private static String report(List<Hit> hits, int tokens) {
