@@ -13,7 +13,9 @@ declare namespace Imports {
     | `${"new" | "updated" | "removed"}Customers`
     | `${"new" | "updated"}Campaigns`
     | "optOuts"
-    | "newEvents";
+    | "newEvents"
+    | "newProducts"
+    | "updatedProducts";
 
   interface Changes extends Record<Counted, number> {
     sales: number;

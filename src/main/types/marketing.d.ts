@@ -6,6 +6,7 @@ declare namespace Api {
     hasData: boolean;
     currency?: string;
     ordersCompleteTo?: string;
+    products: number;
   }
 
   interface Customer extends Partial<Record<"customerId" | "email" | "firstName" | "lastName" | "country", string>> {

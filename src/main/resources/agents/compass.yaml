@@ -32,6 +32,7 @@ phases:
       - rank_campaigns
       - top_customers
       - top_products
+      - find_products
       - sales_by_country
       - value_tiers
       - segment_fields

@@ -36,7 +36,12 @@ public final class MarketingPack implements Pack {
         Access.PUBLIC,
         List.of("/r"),
         Access.USER,
-        List.of("/v1/segments", "/v1/templates", "/v1/opportunities", "/console/marketing"),
+        List.of(
+            "/v1/segments",
+            "/v1/products",
+            "/v1/templates",
+            "/v1/opportunities",
+            "/console/marketing"),
         Access.IMPORTER,
         List.of("/v1/imports", "/v1/customers", "/v1/suppressions"),
         Access.APPROVER,

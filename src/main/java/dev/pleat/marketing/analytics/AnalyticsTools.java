@@ -8,6 +8,7 @@ import dev.pleat.json.Json;
 import dev.pleat.marketing.analytics.CampaignRanking.Measure;
 import dev.pleat.marketing.audience.Segments;
 import dev.pleat.marketing.prediction.Predictions;
+import dev.pleat.marketing.product.Products;
 import dev.pleat.marketing.shop.Clause;
 import dev.pleat.marketing.shop.Columns;
 import dev.pleat.marketing.shop.CompactOutcomes;
@@ -74,7 +75,7 @@ public record AnalyticsTools(Shop shop, Segments segments, Predictions predictio
             "top_products",
             "The best-selling products, without postage and fees.",
             Top.class,
-            in -> sales(in.period(), in.segment(), sales -> sales.topProducts(in.rows()))),
+            this::topProducts),
         tool(
             "sales_by_country",
             "Net sales by the customer's country.",
@@ -113,6 +114,11 @@ public record AnalyticsTools(Shop shop, Segments segments, Predictions predictio
     shop.refreshTotals();
     Clause audience = among("o.customer_id", segment);
     return shop.read(sql -> question.ask(new Sales(sql, status, period, audience)));
+  }
+
+  private ObjectNode topProducts(Top in) {
+    new Products(shop).refresh();
+    return sales(in.period(), in.segment(), sales -> sales.topProducts(in.rows()));
   }
 
   private ObjectNode rank(Ranking in) {

@@ -10,6 +10,7 @@ import java.time.LocalDate;
 import java.time.YearMonth;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.IsoFields;
+import java.time.temporal.TemporalAdjusters;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -95,9 +96,29 @@ public record Period(String label, LocalDate from, LocalDate to) {
     return new Period(label, from.isBefore(first) ? first : from, to.isAfter(last) ? last : to);
   }
 
-  /** The period of the same length that ends the day before this one starts. */
-  Period previous() {
-    return between(from.minusDays(to.toEpochDay() - from.toEpochDay() + 1), from.minusDays(1));
+  /**
+   * What to compare the days of this period that were observed with. Whole months go back by
+   * months, so March meets February, and 1 to 9 December meets 1 to 9 November. Any other period
+   * meets the same number of days before it.
+   */
+  Period before(Period observed) {
+    if (from.getDayOfMonth() == 1 && isEndOfMonth(to)) {
+      return observed.monthsEarlier(ChronoUnit.MONTHS.between(from, to.plusDays(1)));
+    }
+    long days = observed.to.toEpochDay() - observed.from.toEpochDay() + 1;
+    return between(observed.from.minusDays(days), observed.from.minusDays(1));
+  }
+
+  /** The same days of earlier months. The end of a month stays the end of a month. */
+  Period monthsEarlier(long months) {
+    LocalDate end = to.minusMonths(months);
+    return between(
+        from.minusMonths(months),
+        isEndOfMonth(to) ? end.with(TemporalAdjusters.lastDayOfMonth()) : end);
+  }
+
+  private static boolean isEndOfMonth(LocalDate day) {
+    return day.getDayOfMonth() == day.lengthOfMonth();
   }
 
   /** A SQL condition: the time column is in this period, and before the shop's cutoff. */

@@ -10,9 +10,11 @@ import dev.pleat.marketing.shop.Columns;
 import dev.pleat.marketing.shop.Money;
 import dev.pleat.marketing.shop.ShopStatus;
 import dev.pleat.sql.Sql;
+import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.time.LocalDate;
 import java.time.YearMonth;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Questions about the orders of one period, and of one audience or everyone.
@@ -21,10 +23,17 @@ import java.time.YearMonth;
  */
 record Sales(Sql sql, ShopStatus shop, Period period, Clause audience) {
   private static final int MOST_MONTHS = 24;
+  private static final String NO_CUSTOMER = "sales_with_no_customer";
 
-  private record Totals(long net, long refunded, long purchases, long buyers) {
+  private record Totals(long net, long refunded, long purchases, long buyers, long ofNobody) {
+    /** These are in the net sales, and in no figure about customers. */
+    @Nullable BigDecimal withNoCustomer() {
+      return ofNobody == 0 ? null : Money.rounded(ofNobody);
+    }
+
     ObjectNode addTo(ObjectNode json) {
       return json.put("net_sales", Money.rounded(net))
+          .put(NO_CUSTOMER, withNoCustomer())
           .put("purchases", purchases)
           .put("buyers", buyers);
     }
@@ -40,13 +49,13 @@ record Sales(Sql sql, ShopStatus shop, Period period, Clause audience) {
         .put("new_buyers", newBuyers())
         .put("average_order", Money.average(totals.net(), totals.purchases()))
         .put("refunds", Money.rounded(totals.refunded()));
-    Period previous = seen.previous();
+    Period previous = period.before(seen);
     if (!previous.from().isBefore(first)) {
       Totals before = totals(previous);
       before.addTo(json.putObject("previous").put("period", previous.label()));
       json.put("change_percent", Percent.of(totals.net() - before.net(), before.net()));
     }
-    Period yearBefore = Period.between(seen.from().minusYears(1), seen.to().minusYears(1));
+    Period yearBefore = seen.monthsEarlier(12);
     if (!yearBefore.from().isBefore(first)) {
       totals(yearBefore).addTo(json.putObject("year_before").put("period", yearBefore.label()));
     }
@@ -67,6 +76,7 @@ record Sales(Sql sql, ShopStatus shop, Period period, Clause audience) {
           .addObject()
           .put("month", month.toString())
           .put("net_sales", Money.rounded(totals.net()))
+          .put(NO_CUSTOMER, totals.withNoCustomer())
           .put("purchases", totals.purchases());
     }
   }
@@ -84,17 +94,18 @@ record Sales(Sql sql, ShopStatus shop, Period period, Clause audience) {
         JOIN customers c ON c.id = best.customer_id JOIN customer_totals t ON t.customer_id = c.id
         ORDER BY best.net DESC, c.id""";
     return listing(
-        "customers",
-        Clause.of(select).then(orders(period)).then(rest, limit),
-        row -> {
-          Long last = Columns.optionalLong(row, "last_purchase_at");
-          return Json.object()
-              .put("customer", row.getString(1))
-              .put("country", row.getString(2))
-              .put("net_spend", Money.rounded(row.getLong(3)))
-              .put("purchases", row.getLong(4))
-              .put("last_purchase", last == null ? null : shop.dayOf(last).toString());
-        });
+            "customers",
+            Clause.of(select).then(orders(period)).then(rest, limit),
+            row -> {
+              Long last = Columns.optionalLong(row, "last_purchase_at");
+              return Json.object()
+                  .put("customer", row.getString(1))
+                  .put("country", row.getString(2))
+                  .put("net_spend", Money.rounded(row.getLong(3)))
+                  .put("purchases", row.getLong(4))
+                  .put("last_purchase", last == null ? null : shop.dayOf(last).toString());
+            })
+        .put(NO_CUSTOMER, totals(period).withNoCustomer());
   }
 
   /** Sums before it joins. Otherwise SQLite may read every order once for each product. */
@@ -108,7 +119,7 @@ record Sales(Sql sql, ShopStatus shop, Period period, Clause audience) {
           WHERE o.voided = 0 AND l.amount <> 0 AND""";
     String rest =
         """
-        GROUP BY l.product_id) sold JOIN products p ON p.id = sold.product_id
+        GROUP BY l.product_id) sold JOIN product_details p ON p.id = sold.product_id
         WHERE p.goods = 1 ORDER BY sold.net DESC, p.sku LIMIT ?""";
     return listing(
         "products",
@@ -145,11 +156,20 @@ record Sales(Sql sql, ShopStatus shop, Period period, Clause audience) {
     String select =
         """
         SELECT SUM(o.net), SUM(o.refunded), COUNT(*) FILTER (WHERE o.gross > 0),
-          COUNT(DISTINCT o.customer_id) FILTER (WHERE o.gross > 0) FROM orders o WHERE""";
+          COUNT(DISTINCT o.customer_id) FILTER (WHERE o.gross > 0),
+               SUM(o.net) FILTER (WHERE o.customer_id IS NULL)
+        FROM orders o WHERE""";
     return Clause.of(select)
         .then(orders(days))
         .row(
-            sql, row -> new Totals(row.getLong(1), row.getLong(2), row.getLong(3), row.getLong(4)));
+            sql,
+            row ->
+                new Totals(
+                    row.getLong(1),
+                    row.getLong(2),
+                    row.getLong(3),
+                    row.getLong(4),
+                    row.getLong(5)));
   }
 
   private long newBuyers() throws SQLException {

@@ -1,10 +1,13 @@
 package dev.pleat.marketing.audience;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pleat.marketing.audience.Condition.Group;
 import dev.pleat.marketing.audience.Condition.Rule;
+import dev.pleat.marketing.product.Products;
 import dev.pleat.marketing.shop.Channel;
 import dev.pleat.marketing.shop.Clause;
+import dev.pleat.marketing.shop.Countries;
 import dev.pleat.marketing.shop.Money;
 import dev.pleat.marketing.shop.ShopStatus;
 import java.time.LocalDate;
@@ -56,7 +59,7 @@ record ConditionCompiler(ShopStatus shop) {
       case DAYS_SINCE_FIRST_PURCHASE -> days(rule, "t.first_purchase_at");
       case CUSTOMER_ID -> text(rule, "c.external_id");
       case EMAIL, FIRST_NAME, LAST_NAME -> text(rule, "c." + rule.field().key());
-      case COUNTRY -> text(rule, "COALESCE(c.country, t.country)");
+      case COUNTRY -> text(inEverySpelling(rule), "COALESCE(c.country, t.country)");
       case TAG -> among("customer_tags x", text(rule, "x.tag"));
       case ATTRIBUTE -> attribute(rule);
       case REACHABLE ->
@@ -144,8 +147,23 @@ record ConditionCompiler(ShopStatus shop) {
     return among("customer_attributes x", test.then(named(rule, "x.name")));
   }
 
+  /** Files spell a country in several ways, such as Ireland, IE and EIRE. */
+  private static Rule inEverySpelling(Rule rule) {
+    if (rule.operator().positive() == Operator.CONTAINS) {
+      return rule;
+    }
+    List<JsonNode> spellings =
+        rule.values().stream()
+            .flatMap(value -> Countries.spellings(value.asText()).stream())
+            .<JsonNode>map(TextNode::new)
+            .toList();
+    return new Rule(rule.field(), rule.operator(), spellings, rule.of(), rule.withinDays());
+  }
+
   private static Clause product(Rule rule, String column) {
-    return text(rule, "sku", "name").between(column + " IN (SELECT id FROM products WHERE ", ")");
+    return Products.known(name -> text(rule, name))
+        .between(
+            column + " IN (SELECT d.id FROM product_details d WHERE d.id IS NOT NULL AND ", ")");
   }
 
   private static Clause count(Rule rule, String tables, Clause test) {

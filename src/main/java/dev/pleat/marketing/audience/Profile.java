@@ -40,7 +40,7 @@ public record Profile(
     @Nullable Prediction prediction,
     List<Product> recommendations) {
 
-  /** A product, at the price that it last sold for. */
+  /** A product, at its listed or usual price. */
   public record Product(String sku, String name, BigDecimal price) {
     private Map<String, Object> variables() {
       return Map.of("sku", sku, "name", name, "price", price);

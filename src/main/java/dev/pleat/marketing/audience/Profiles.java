@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.pleat.marketing.audience.Profile.Product;
 import dev.pleat.marketing.prediction.Predictions;
+import dev.pleat.marketing.product.Products;
 import dev.pleat.marketing.shop.Channel;
 import dev.pleat.marketing.shop.Clause;
 import dev.pleat.marketing.shop.Columns;
@@ -56,6 +57,7 @@ public record Profiles(Shop shop, Predictions predictions) {
       return List.of();
     }
     predictions.refresh();
+    new Products(shop).refresh();
     Map<Long, Profile> found = shop.read(sql -> read(sql, Clause.list(ids)));
     return ids.stream().map(found::get).filter(Objects::nonNull).toList();
   }
@@ -144,7 +146,7 @@ public record Profiles(Shop shop, Predictions predictions) {
         ids.between(
             """
             SELECT r.customer_id, p.sku, p.name, p.price
-            FROM recommendations r JOIN products p ON p.id = r.product_id
+            FROM recommendations r JOIN product_details p ON p.id = r.product_id
             WHERE r.customer_id IN (0,""",
             ") ORDER BY r.place");
     Map<Long, List<Product>> all = new HashMap<>();

@@ -1,13 +1,16 @@
 package dev.pleat.marketing.imports;
 
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/** The products that an import meets, each with the name and price that it last sold under. */
+/** The products that an import of orders meets, each with every name that it was bought under. */
 final class Catalogue {
   private static final int MOST_HELD = 50_000;
+  private static final int MOST_NAMES = 100;
   private static final Pattern NOT_GOODS =
       Pattern.compile(
           "(?i)(\\w+ )?(postage|carriage|shipping|delivery|discount|commission|fees?|charges)"
@@ -17,9 +20,11 @@ final class Catalogue {
   private final Journal journal;
   private final Map<String, Product> held = new HashMap<>();
   private long lastId;
+  private long lastStoredId;
 
   private static final class Product {
     final long id;
+    final List<String> names = new ArrayList<>();
     String name;
     long price;
     long pricedAt;
@@ -36,14 +41,35 @@ final class Catalogue {
     this.statements = statements;
     this.journal = journal;
     this.lastId = journal.highestId(Unit.PRODUCT);
+    this.lastStoredId = lastId;
   }
 
-  /**
-   * The id of a product, which is added if new.
-   *
-   * @param price 0 unless this line is a purchase
-   */
-  long sold(String sku, String name, long price, long at) throws SQLException {
+  /** Stores a line of an order, and its product if that is new. */
+  void addLine(long order, OrderRow.Line line, long at) throws SQLException {
+    Product product = product(line.sku(), line.name());
+    Integer nameNumber = null;
+    if (line.isPurchase() && !line.name().isEmpty()) {
+      if (!product.names.contains(line.name()) && product.names.size() < MOST_NAMES) {
+        product.names.add(line.name());
+      }
+      int place = product.names.indexOf(line.name());
+      nameNumber = place < 0 ? null : place;
+    }
+    if (line.isPurchase() && at >= product.pricedAt) {
+      product.name = line.name().isEmpty() ? product.name : line.name();
+      product.price = line.price();
+      product.pricedAt = at;
+    }
+    statements.later(
+        "INSERT INTO order_lines VALUES (?, ?, ?, ?, ?)",
+        order,
+        product.id,
+        line.quantity(),
+        line.amount(),
+        nameNumber);
+  }
+
+  private Product product(String sku, String name) throws SQLException {
     Product product = held.get(sku);
     if (product == null) {
       if (held.size() == MOST_HELD) {
@@ -57,14 +83,17 @@ final class Catalogue {
                       new Product(row.getLong(1), row.getString(2), row.getLong(3), row.getLong(4)),
                   sku)
               .orElseGet(() -> new Product(++lastId, name.isEmpty() ? sku : name, 0, 0));
+      if (product.id <= lastStoredId) {
+        product.names.addAll(
+            statements
+                .sql()
+                .texts(
+                    "SELECT name FROM product_names WHERE product_id = ? ORDER BY number",
+                    product.id));
+      }
       held.put(sku, product);
     }
-    if (price > 0 && at >= product.pricedAt) {
-      product.name = name.isEmpty() ? product.name : name;
-      product.price = price;
-      product.pricedAt = at;
-    }
-    return product.id;
+    return product;
   }
 
   void save() throws SQLException {
@@ -82,8 +111,16 @@ final class Catalogue {
           product.price,
           product.pricedAt,
           entry.getKey().isEmpty() || NOT_GOODS.matcher(product.name).matches() ? 0 : 1);
+      for (int number = 0; number < product.names.size(); number++) {
+        statements.later(
+            "INSERT INTO product_names VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
+            product.id,
+            number,
+            product.names.get(number));
+      }
     }
     statements.flush();
     held.clear();
+    lastStoredId = lastId;
   }
 }

@@ -34,6 +34,8 @@ public record Changes(
     long newCampaigns,
     long updatedCampaigns,
     long newEvents,
+    long newProducts,
+    long updatedProducts,
     @Nullable String completeTo) {
 
   private record Counts(long added, long kept, long removed) {}
@@ -48,6 +50,7 @@ public record Changes(
     Counts orders = count(sql, Unit.ORDER, id);
     Counts customers = count(sql, Unit.CUSTOMER, id);
     Counts campaigns = count(sql, Unit.CAMPAIGN, id);
+    Counts products = count(sql, Unit.LISTING, id);
     long netBefore = sql.number("SELECT SUM(net) FROM undo_orders WHERE import_id = ?", id);
     long newEvents = count(sql, Unit.EVENT, id).added();
     String query =
@@ -74,19 +77,23 @@ public record Changes(
                     campaigns.added(),
                     campaigns.kept(),
                     newEvents,
+                    products.added(),
+                    products.kept(),
                     row.getString(5)))
         .orElseThrow();
   }
 
   private static Counts count(Sql sql, Unit unit, long importId) throws SQLException {
     String table = unit.table();
+    String key = unit.tables.get(0).key();
     long now =
         sql.number(
-            "SELECT COUNT(*) FROM %s WHERE id IN (%s)".formatted(table, unit.keysOf(importId)));
+            "SELECT COUNT(*) FROM %s WHERE %s IN (%s)"
+                .formatted(table, key, unit.keysOf(importId)));
     String query =
-        "SELECT COUNT(*), COUNT(t.id) FROM undo_%1$s u LEFT JOIN %1$s t ON t.id = u.id WHERE u.import_id = ?";
+        "SELECT COUNT(*), COUNT(t.%2$s) FROM undo_%1$s u LEFT JOIN %1$s t ON t.%2$s = u.%2$s WHERE u.import_id = ?";
     return sql.first(
-            query.formatted(table),
+            query.formatted(table, key),
             row ->
                 new Counts(now - row.getLong(2), row.getLong(2), row.getLong(1) - row.getLong(2)),
             importId)

@@ -51,7 +51,20 @@ enum Column {
   UNSUBSCRIBES,
   BOUNCES,
   EVENT,
-  EVENT_ID;
+  EVENT_ID,
+  IMAGE,
+  VARIANT_IMAGE,
+  URL,
+  HANDLE,
+  CATEGORY,
+  STOCK,
+  IN_STOCK,
+  TRACKER,
+  BACKORDERS,
+  PUBLISHED,
+  OPTION1,
+  OPTION2,
+  OPTION3;
 
   /** The columns whose values show which decimal mark a file uses. */
   static final Set<Column> AMOUNTS = Set.of(QUANTITY, PRICE, AMOUNT, TOTAL, REFUNDED, REVENUE);

@@ -6,7 +6,6 @@ import dev.pleat.tool.Refusal;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What an upload holds of one kind: itself, or those of its files or sheets that fit the kind. */
@@ -90,9 +89,7 @@ final class Contents implements AutoCloseable {
     try {
       Sheet sheet = Sheet.find(upload, kind, options);
       sheet.check(kind);
-      Header asOrders = new Header(sheet.header().names(), Kind.ORDERS.headers(), Map.of());
-      boolean holdsOrders = asOrders.has(Column.ORDER) && asOrders.missing(Kind.ORDERS).isEmpty();
-      return kind != Kind.ORDERS && holdsOrders ? "It holds orders." : null;
+      return kind != Kind.ORDERS && sheet.header().holdsOrders() ? "It holds orders." : null;
     } catch (Refusal refusal) {
       return refusal.getMessage();
     }

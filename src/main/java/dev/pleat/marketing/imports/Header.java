@@ -142,4 +142,10 @@ final class Header {
         .map(choices -> choices.stream().map(Column::key).collect(joining(" or ")))
         .toList();
   }
+
+  /** Whether these are the headers of a file of orders, whatever kind it was sent as. */
+  boolean holdsOrders() {
+    Header asOrders = new Header(names, Kind.ORDERS.headers(), Map.of());
+    return asOrders.has(Column.ORDER) && asOrders.missing(Kind.ORDERS).isEmpty();
+  }
 }

@@ -34,7 +34,8 @@ public final class ImportCommand implements Callable<Integer> {
   @Parameters(
       index = "0",
       paramLabel = "KIND",
-      description = "orders, customers, campaigns or events; or, with no file, history or undo.")
+      description =
+          "orders, customers, products, campaigns or events; or, with no file, history or undo.")
   String kind = "";
 
   @Parameters(

@@ -16,7 +16,17 @@ public enum Kind {
   CAMPAIGNS(List.of(List.of(Column.CAMPAIGN, Column.CAMPAIGN_ID))),
   EVENTS(
       List.of(
-          List.of(Column.EVENT), List.of(Column.DATE), List.of(Column.CUSTOMER_ID, Column.EMAIL)));
+          List.of(Column.EVENT), List.of(Column.DATE), List.of(Column.CUSTOMER_ID, Column.EMAIL))),
+  PRODUCTS(
+      List.of(
+          List.of(Column.SKU, Column.PRODUCT),
+          List.of(
+              Column.PRICE,
+              Column.IMAGE,
+              Column.URL,
+              Column.CATEGORY,
+              Column.STOCK,
+              Column.IN_STOCK)));
 
   @SuppressWarnings("ImmutableEnumChecker") // Both levels are made by List.of.
   private final List<List<Column>> needs;
@@ -39,7 +49,7 @@ public enum Kind {
                 Refusal.notFound(
                     "'"
                         + key
-                        + "' cannot be imported. Use orders, customers, campaigns or events."));
+                        + "' cannot be imported. Use orders, customers, products, campaigns or events."));
   }
 
   /** A file must have one column from each of these lists. */

@@ -49,6 +49,7 @@ record Load(Shop shop, Contents contents, ImportOptions options, Tally tally, Pr
           case CUSTOMERS -> new CustomerLoader(job, sheet, name);
           case CAMPAIGNS -> new CampaignLoader(job, header);
           case EVENTS -> new EventLoader(job);
+          case PRODUCTS -> new ProductLoader(job, header);
         };
     Cells cells = new Cells(sheet, options, shop.zone(), tally);
     UnreadColumns unread = new UnreadColumns(header, kind);

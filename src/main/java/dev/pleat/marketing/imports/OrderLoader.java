@@ -210,18 +210,7 @@ final class OrderLoader implements Loader {
       order.net += line.amount() - row.refunded();
       order.refunded += order.voided ? 0 : row.refunded() - Math.min(0, line.amount());
     }
-    long product =
-        catalogue.sold(
-            line.sku(),
-            line.name(),
-            line.isPurchase() ? line.price() : 0,
-            Math.min(order.placedAt, now));
-    statements.later(
-        "INSERT INTO order_lines VALUES (?, ?, ?, ?)",
-        order.id,
-        product,
-        line.quantity(),
-        line.amount());
+    catalogue.addLine(order.id, line, Math.min(order.placedAt, now));
   }
 
   /** Where orders have totals, a status is the whole order's. */

@@ -21,7 +21,9 @@ final class ReportText {
           Map.entry("optOuts", "opt-outs"),
           Map.entry("newCampaigns", "new campaigns"),
           Map.entry("updatedCampaigns", "updated campaigns"),
-          Map.entry("newEvents", "new events"));
+          Map.entry("newEvents", "new events"),
+          Map.entry("newProducts", "new products"),
+          Map.entry("updatedProducts", "updated products"));
 
   private ReportText() {}
 

@@ -7,7 +7,8 @@ import java.util.stream.Stream;
 @SuppressWarnings("ImmutableEnumChecker") // The list is made by toList.
 enum Unit {
   ORDER("number", "orders.id", "order_lines.order_id"),
-  PRODUCT("number", "products.id"),
+  PRODUCT("number", "products.id", "product_names.product_id"),
+  LISTING("name", "catalogue.sku"),
   EVENT("number", "customer_events.id"),
   IDENTIFY_MESSAGE("name", "identify_messages.message_id"),
   CAMPAIGN("name", "past_campaigns.id"),

@@ -12,6 +12,8 @@ final class UnreadColumns {
           "\\b(sub)?(total|amount|price|cost|sales|revenue|refund|return|credit|chargeback|discount|tax|vat|shipping|fee|value|paid|gross|net|spen[dt])(s|es|ed)?\\b");
   private static final Pattern CAMPAIGN_MONEY =
       Pattern.compile("\\b(revenue|sales|value|orders?|purchases|conversions)\\b");
+  private static final Pattern PRODUCT_MONEY =
+      Pattern.compile("\\b(sale|special|discount(ed)?) price\\b");
   private static final Pattern NOT_MONEY =
       Pattern.compile(
           "\\b(id|number|date|at|rate|zip|postcode|code|phone|street|address\\d?|name|weight|quantity|items|method)\\b");
@@ -34,7 +36,13 @@ final class UnreadColumns {
     this.kind = kind;
     for (int place : header.unmatched()) {
       String words = Texts.words(header.names().get(place));
-      boolean named = (kind == Kind.CAMPAIGNS ? CAMPAIGN_MONEY : MONEY).matcher(words).find();
+      Pattern sought =
+          switch (kind) {
+            case CAMPAIGNS -> CAMPAIGN_MONEY;
+            case PRODUCTS -> PRODUCT_MONEY;
+            default -> MONEY;
+          };
+      boolean named = sought.matcher(words).find();
       boolean included = header.has(Column.TOTAL) && PART_OF_TOTAL.matcher(words).matches();
       // A customer's other columns are read, as attributes.
       if (named && !included && !NOT_MONEY.matcher(words).find() && kind != Kind.CUSTOMERS) {

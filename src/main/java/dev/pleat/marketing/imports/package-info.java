@@ -1,5 +1,5 @@
 /**
- * Reads a shop's exports: orders, customers, campaign history and events.
+ * Reads a shop's exports: orders, customers, products, campaign history and events.
  *
  * <p>An upload is kept in a temporary file, unpacked by {@code Archive}, and then streamed, in one
  * transaction, through the loader for its kind. {@code Sheet} finds the table, {@code Cells} reads

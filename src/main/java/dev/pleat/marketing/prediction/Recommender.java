@@ -11,11 +11,13 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
  * Recommends what was bought by the buyers of what a customer bought, by cosine similarity. It
- * never recommends something that the customer has, or that has not sold lately.
+ * never recommends something that the customer has, that has not sold lately, or that the catalogue
+ * says cannot be bought.
  */
 final class Recommender {
   /** The best sellers among which products are compared, which bounds memory. */
@@ -52,6 +54,9 @@ final class Recommender {
 
   static Recommender learn(Sql sql, ShopStatus shop) throws SQLException {
     long recently = shop.startOf(shop.horizon().minusDays(CURRENT_DAYS));
+    Set<Long> unavailable =
+        Set.copyOf(
+            sql.list("SELECT id FROM product_details WHERE available = 0", row -> row.getLong(1)));
     List<Product> products =
         sql.list(
             "SELECT l.product_id, COUNT(DISTINCT o.customer_id), MAX(o.placed_at) "
@@ -59,7 +64,11 @@ final class Recommender {
                 + """
                 AND l.product_id IN (SELECT id FROM products WHERE goods = 1)
                 GROUP BY l.product_id ORDER BY 2 DESC, 1 LIMIT ?""",
-            row -> new Product(row.getLong(1), row.getLong(2), row.getLong(3) >= recently),
+            row ->
+                new Product(
+                    row.getLong(1),
+                    row.getLong(2),
+                    row.getLong(3) >= recently && !unavailable.contains(row.getLong(1))),
             shop.cutoff(),
             MOST_PRODUCTS);
     Recommender recommender = new Recommender(shop, products);

@@ -19,6 +19,7 @@ public class ShopRoutes {
       @JsonUnwrapped ShopStatus status,
       boolean hasData,
       long customers,
+      long products,
       long orders,
       long campaigns,
       long events) {}
@@ -31,6 +32,7 @@ public class ShopRoutes {
                 shop.status(sql),
                 Shop.hasData(sql),
                 sql.number("SELECT COUNT(*) FROM customers"),
+                sql.number("SELECT COUNT(*) FROM catalogue"),
                 sql.number("SELECT COUNT(*) FROM orders"),
                 sql.number("SELECT COUNT(*) FROM past_campaigns"),
                 sql.number("SELECT COUNT(*) FROM customer_events")));

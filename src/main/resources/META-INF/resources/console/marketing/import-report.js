@@ -17,6 +17,8 @@ const COUNTS = [
   ["newCampaigns", "New campaigns"],
   ["updatedCampaigns", "Updated campaigns"],
   ["newEvents", "New events"],
+  ["newProducts", "New products"],
+  ["updatedProducts", "Updated products"],
 ];
 
 /**

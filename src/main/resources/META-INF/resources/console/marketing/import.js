@@ -17,6 +17,7 @@ import { Upload } from "./upload.js";
 const KINDS = Object.entries({
   orders: "From Shopify, WooCommerce, Stripe and others",
   customers: "From Shopify, Klaviyo or Mailchimp",
+  products: "Prices, pictures, links and stock",
   campaigns: "Totals, or a row for each recipient",
   events: "Segment's JSON, or CSV",
 });
@@ -121,10 +122,11 @@ export class ImportPage {
 }
 
 /** @param {Api.Shop} shop */
-function holdings({ orders, customers, campaigns, events, ordersCompleteTo }) {
+function holdings({ orders, customers, products, campaigns, events, ordersCompleteTo }) {
   return figures([
     ["Orders", count(orders), ordersCompleteTo && `complete to ${ordersCompleteTo}`],
     ["Customers", count(customers)],
+    ["Products", count(products), "in the catalogue"],
     ["Past campaigns", count(campaigns)],
     ["Events", count(events)],
   ]);

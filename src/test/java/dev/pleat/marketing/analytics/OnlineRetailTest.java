@@ -1,6 +1,7 @@
 package dev.pleat.marketing.analytics;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pleat.marketing.audience.AudienceSize;
@@ -138,5 +139,34 @@ class OnlineRetailTest {
     assertThat(retail.profile("12347").recommendations()).hasSize(3);
     assertThat(retail.who("{'field':'recommended_product','op':'contains','value':'postage'}"))
         .isEmpty();
+  }
+
+  @Test
+  void aMonthIsComparedWithTheMonthBefore() {
+    JsonNode march = retail.call("sales_summary", "{'period':'2011-03'}");
+    assertThat(march.at("/previous/period").asText()).isEqualTo("2011-02-01..2011-02-28");
+    assertThat(march.path("change_percent").asText()).isEqualTo("37.2");
+    assertThat(retail.call("sales_summary", "{'period':'2011-12'}").at("/previous/period").asText())
+        .isEqualTo("2011-11-01..2011-11-09");
+  }
+
+  @Test
+  void salesWithNoCustomerAreNamed() {
+    JsonNode november = retail.call("sales_summary", "{'period':'2011-11'}");
+    assertThat(november.path("sales_with_no_customer").asDouble()).isCloseTo(329_349, within(0.5));
+    assertThat(november.at("/previous/sales_with_no_customer").asDouble())
+        .isCloseTo(96_101, within(0.5));
+  }
+
+  @Test
+  void aProductIsKnownByItsCommonestNameAndACountryByItsUsualOne() {
+    String heart = "WHITE HANGING HEART T-LIGHT HOLDER";
+    assertThat(retail.count("{'field':'product','op':'=','value':'" + heart + "'}").matched())
+        .isEqualTo(856);
+    JsonNode found = retail.call("find_products", "{'query':'85123A'}").at("/products/0");
+    assertThat(found.path("name").asText()).isEqualTo(heart);
+    assertThat(found.path("price").asText()).isEqualTo("2.95");
+    assertThat(retail.count("{'field':'country','op':'=','value':'Ireland'}").matched())
+        .isEqualTo(3);
   }
 }

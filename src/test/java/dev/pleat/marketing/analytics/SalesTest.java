@@ -34,13 +34,13 @@ class SalesTest extends OnBothDatabases {
         .isEqualTo(
             TestShop.json(
                 """
-                {'period':'2025-Q4','from':'2025-10-01','to':'2025-12-31','net_sales':100.00,'purchases':3,
+                {'period':'2025-Q4','from':'2025-10-01','to':'2025-12-31','net_sales':100.00,'sales_with_no_customer':30.00,'purchases':3,
                  'buyers':2,'new_buyers':1,'average_order':33.33,'refunds':1000.00,
                  'previous':{'period':'2025-07-01..2025-09-30','net_sales':50.00,'purchases':1,'buyers':1},
                  'change_percent':100.0,
                  'months':[{'month':'2025-10','net_sales':70.00,'purchases':1},
                            {'month':'2025-11','net_sales':0.00,'purchases':1},
-                           {'month':'2025-12','net_sales':30.00,'purchases':1}]}"""));
+                           {'month':'2025-12','net_sales':30.00,'sales_with_no_customer':30.00,'purchases':1}]}"""));
   }
 
   @Test

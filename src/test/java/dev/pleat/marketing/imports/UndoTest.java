@@ -38,6 +38,8 @@ class UndoTest extends OnBothDatabases {
           "orders",
           "order_lines",
           "products",
+          "product_names",
+          "catalogue",
           "customers",
           "customer_tags",
           "customer_attributes",
@@ -63,7 +65,7 @@ class UndoTest extends OnBothDatabases {
         assertThat(everything()).as("step %d", step).isEqualTo(before.pop());
         continue;
       }
-      Kind kind = List.of(Kind.values()).get(random.nextInt(6) % 4);
+      Kind kind = List.of(Kind.values()).get(random.nextInt(7) % 5);
       String file = file(kind, random);
       before.push(everything());
       var netBefore = net(shop);
@@ -156,6 +158,7 @@ class UndoTest extends OnBothDatabases {
           case CUSTOMERS -> "Consent,Accepts SMS Marketing,Tags,Size,First Name";
           case CAMPAIGNS -> "Campaign,Sent At,Opened,Unsubscribed";
           case EVENTS -> "";
+          case PRODUCTS -> "Name,Price,Stock";
         };
     IntFunction<String> rows =
         i -> {
@@ -189,6 +192,13 @@ class UndoTest extends OnBothDatabases {
                         pick(random, "a", "b", ""),
                         pick(random, "1", "2"),
                         pick(random, "Al", ""))
+                    + who;
+            case PRODUCTS ->
+                String.join(
+                        ",",
+                        pick(random, "Mug", "Jug"),
+                        pick(random, "5", "", "bad"),
+                        pick(random, "0", "3"))
                     + who;
             case CAMPAIGNS ->
                 String.join(

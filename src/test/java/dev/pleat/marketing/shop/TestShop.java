@@ -21,6 +21,8 @@ import dev.pleat.marketing.opportunity.Opportunity;
 import dev.pleat.marketing.opportunity.OpportunityTools;
 import dev.pleat.marketing.opportunity.Scanner;
 import dev.pleat.marketing.prediction.Predictions;
+import dev.pleat.marketing.product.ProductTools;
+import dev.pleat.marketing.product.Products;
 import dev.pleat.sql.Database;
 import dev.pleat.tool.Invocation;
 import dev.pleat.tool.Tool;
@@ -130,6 +132,7 @@ public final class TestShop {
   public List<Tool> tools() {
     List<Tool> tools = new ArrayList<>(new AnalyticsTools(shop, segments, predictions).all());
     tools.addAll(new SegmentTools(shop, segments, profiles, predictions).all());
+    tools.addAll(new ProductTools(new Products(shop)).all());
     tools.addAll(new OpportunityTools(scanner, opportunities).all());
     return tools;
   }
