@@ -18,6 +18,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -50,6 +52,8 @@ public final class Tables {
   private static final String ABSENT = "absent_in_rows";
   private static final int FEWEST_ROWS = 3;
   private static final int SHORTEST_SHARED_TEXT = 16;
+  private static final int LONG_TABLE = 10;
+  private static final Pattern DAY = Pattern.compile("\\d{4}-\\d\\d-\\d\\dT");
 
   private Tables() {}
 
@@ -164,7 +168,10 @@ public final class Tables {
         : packed(value);
   }
 
-  /** The start that a column's texts share, up to a slash, so that no id, date or word is split. */
+  /**
+   * The start that a column's texts share, up to a slash, so that no id or word is split. In a long
+   * table it can also be the day of a column of timestamps.
+   */
   private static String sharedStart(List<JsonNode> values) {
     List<String> texts =
         values.stream().filter(JsonNode::isTextual).map(JsonNode::asText).sorted().toList();
@@ -174,6 +181,10 @@ public final class Tables {
     String first = texts.get(0);
     int differs = Arrays.mismatch(first.toCharArray(), texts.get(texts.size() - 1).toCharArray());
     String shared = differs < 0 ? first : first.substring(0, differs);
+    Matcher day = DAY.matcher(shared);
+    if (texts.size() >= LONG_TABLE && day.lookingAt()) {
+      return day.group();
+    }
     int length = shared.lastIndexOf('/') + 1;
     return length < SHORTEST_SHARED_TEXT ? "" : shared.substring(0, length);
   }

@@ -46,7 +46,7 @@ class TablesTest {
   }
 
   @Test
-  void idsAndTimesThatStartAlikeStayWhole() {
+  void idsThatStartAlikeStayWholeAndALongTableNamesItsDayOnce() {
     ArrayNode orders = Json.array();
     IntStream.range(10, 40)
         .forEach(
@@ -58,7 +58,8 @@ class TablesTest {
 
     assertThat(Tables.pack(orders).toString())
         .startsWith("{\"$table\"")
-        .contains("ORDER-2026-EUROPE-000017", "2026-03-20T10:00:17Z");
+        .contains("ORDER-2026-EUROPE-000017", "\"10:00:17Z\"")
+        .containsOnlyOnce("2026-03-20T");
   }
 
   @Test
