@@ -4,7 +4,6 @@ import { createGunzip } from "node:zlib";
 import { parse } from "csv-parse";
 import { getEncoding } from "js-tiktoken";
 import { open } from "./client.js";
-import { rounded } from "./measure.js";
 import { startModel, textOf } from "./model.js";
 import { PEERS } from "./peers/agents.js";
 import { startPleat } from "./processes.js";
@@ -31,15 +30,22 @@ const TOOLS = PHASES.flatMap((phase) =>
 );
 const CALLED = TOOLS.filter((tool) => tool.subject in KILOBYTES);
 
+/** @type {typeof PEERS} */
+const PLEAT = {
+  "Pleat, defaults": (job) => pleat(job),
+  // A result is sure of three quarters of a fixed region: the 1,500 tokens to which Deep Agents is tuned.
+  "Pleat, tool_results at 2,000": (job) => pleat(job, { budget: { tool_results: 2000 } }),
+};
+
 /** @param {string} retail */
 export async function context(retail) {
   const results = await resultsFrom(retail);
   const rows = [];
-  for (const [system, run] of Object.entries({ ...PEERS, Pleat: pleat })) {
+  for (const [system, run] of Object.entries({ ...PEERS, ...PLEAT })) {
     /** @type {ChatRequest[]} */
     const requests = [];
     const ran = new Set();
-    const next = trajectory(run === pleat);
+    const next = trajectory(system in PLEAT);
     const model = await startModel(
       (request) => (requests.push(request), next(request)),
       (name) => (ran.add(name), results[name]),
@@ -51,12 +57,7 @@ export async function context(retail) {
     }
     rows.push({ system, calls: requests.length, ...tokens(requests) });
   }
-  const [tuned, ours] = rows.slice(-2);
-  const ratio = (/** @type {"total" | "peak" | "cacheAdjusted"} */ key) => rounded(ours[key] / tuned[key], 2);
-  return [
-    ...rows,
-    { system: "Pleat ÷ tuned", total: ratio("total"), peak: ratio("peak"), cacheAdjusted: ratio("cacheAdjusted") },
-  ];
+  return rows;
 }
 
 /**
@@ -114,8 +115,11 @@ function trajectory(handsOff) {
   };
 }
 
-/** @param {import("./peers/agents.js").Job} job */
-async function pleat({ model, instructions, request }) {
+/**
+ * @param {import("./peers/agents.js").Job} job
+ * @param {object} tuning more keys for the agent's file
+ */
+async function pleat({ model, instructions, request }, tuning = {}) {
   const phases = PHASES.map((phase) => {
     const tools = TOOLS.filter((tool) => tool.phase === phase).map((tool) => tool.name);
     return [phase, { instructions: `Do the ${phase} work.`, tools }];
@@ -125,7 +129,7 @@ async function pleat({ model, instructions, request }) {
     return [name, { description, parameters, http }];
   });
   const agent = { id: "bench", instructions, phases: Object.fromEntries(phases), tools: Object.fromEntries(tools) };
-  const server = await startPleat({ model: model.url, agent });
+  const server = await startPleat({ model: model.url, agent: { ...agent, ...tuning } });
   await (await open(server)).say(request);
   await server.stop();
 }
