@@ -73,7 +73,7 @@ public record AuthFilter(
         .compose(
             user -> {
               route.role().ifPresent(role -> user.require(role, "This change"));
-              if (!route.isForChat() && onlyChats(user)) {
+              if (!route.isForChat() && user.onlyChats(agents.all())) {
                 throw new Refusal(
                     Refusal.Kind.FORBIDDEN,
                     "Your token gives you this server's chat, and nothing else.");
@@ -83,10 +83,7 @@ public record AuthFilter(
             });
   }
 
-  private boolean onlyChats(User user) {
-    return Stream.of(Role.values()).noneMatch(user::holds)
-        && agents.all().stream().noneMatch(user::mayInspect);
-  }
+  
 
   private Future<User> identify(RoutingContext context, Route route, String bearer) {
     String ticket = route.isSocket() ? context.request().getParam("ticket") : null;

@@ -1,5 +1,6 @@
 package dev.pleat.api;
 
+import dev.pleat.approval.OpenRequest;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
@@ -74,6 +75,9 @@ final class Inbound {
     if (!id.isTextual() || id.asText().isEmpty() || id.asText().length() > MOST_ID_CHARS) {
       throw Refusal.invalid(
           "A message needs an id of your choosing: text of 1 to " + MOST_ID_CHARS + " characters.");
+    }
+    if (id.asText().startsWith(OpenRequest.ID_PREFIX)) {
+      throw Refusal.invalid("An id cannot start with " + OpenRequest.ID_PREFIX);
     }
     if (!pin.isMissingNode() && !pin.isNull() && !pin.isBoolean()) {
       throw Refusal.invalid("pin is true or false.");

@@ -45,12 +45,19 @@ public record Threads(Engine engine, Caller caller, Approvals approvals, TokenVa
             });
   }
 
-  /** Passes on an input from the thread's owner, if they may give it. Gives whether it was new. */
-  Uni<Boolean> send(User user, ThreadInfo thread, Input input) {
-    return approvals
-        .permit(user, thread, input)
-        .call(() -> renewToken(user, thread))
-        .chain(() -> engine.send(thread, input));
+  /**
+   * An input in the inbox.
+   *
+   * @param input under the id that it was stored with
+   * @param fresh false for a repeat, which was dropped
+   */
+  record Sent(Input input, boolean fresh) {}
+
+  /** Passes on an input from the thread's owner, if they may give it. */
+  Uni<Sent> send(User user, ThreadInfo thread, Input input) {
+    return renewToken(user, thread).chain(() -> input instanceof Input.Resume resume
+        ? approvals.answer(user, thread, resume).map(stored -> new Sent(stored, true))
+        : engine.send(thread, input).map(fresh -> new Sent(input, fresh)));
   }
 
   /** Keeps the owner's token for the thread's tools, if one of them asks for it. */

@@ -73,7 +73,7 @@ class AuthWiring {
 
   @Singleton
   Approvals approvals(Engine engine, AuthSettings settings, Packs packs) {
-    return new Approvals(engine.log(), GuardedTools.of(settings, packs)::needsRoleToApprove);
+    return new Approvals(engine, GuardedTools.of(settings, packs)::needsRoleToApprove);
   }
 
   void install(

@@ -1,5 +1,7 @@
 package dev.pleat.app;
 
+import dev.pleat.thread.ThreadState;
+import dev.pleat.approval.ApprovalIndex;
 import dev.pleat.agent.loop.Oversight;
 import dev.pleat.sql.Database;
 import dev.pleat.thread.Charge;
@@ -46,7 +48,9 @@ class OversightWiring {
   }
 
   @Singleton
-  Oversight oversight(UsageLedger usage) {
+ ApprovalIndex approvals(Database database, Clock clock) { return new ApprovalIndex(database, clock); }
+
+ @Singleton Oversight oversight(UsageLedger usage, ApprovalIndex approvals) {
     return new Oversight() {
       @Override
       public Uni<Optional<String>> limitReached(String user) {
@@ -57,6 +61,8 @@ class OversightWiring {
       public Uni<Void> charge(ThreadInfo thread, Charge charge) {
         return usage.charge(thread, charge);
       }
+
+ @Override public Uni<Void> asking(ThreadInfo thread, ThreadState state) { return approvals.add(thread.id(), state); }
     };
   }
 

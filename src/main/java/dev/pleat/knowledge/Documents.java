@@ -17,7 +17,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Each user's documents, searchable as soon as they are stored. Its methods block. */
+/** Each user's documents, and those that all users of an agent share. They are searchable as soon as they are stored. Its methods block. */
 public final class Documents {
   static final int MOST_CHARACTERS = 2_000_000;
   private static final int MOST_DOCUMENTS = 10_000;
@@ -36,6 +36,11 @@ public final class Documents {
     this.clock = clock;
     this.index = new SearchIndex(database.dialect());
     Migrations.apply(database, "documents", List.of("1-documents.sql", index.migration()));
+  }
+
+  /** What to give in place of a user, for an agent's documents. No user's id has this form. */
+  public static String sharedBy(String agent) {
+    return "local/" + agent;
   }
 
   /**
@@ -95,10 +100,24 @@ public final class Documents {
 
   /** The documents that hold any of the query's words, the best match first. */
   public Page<Document.Hit> search(String user, String query, int offset, int limit) {
+    return search(user, user, query, offset, limit);
+  }
+
+  /** The same, over a user's documents and an agent's. A hit in the agent's has the id {@code shared/ID}. */
+  Page<Document.Hit> searchWith(String agent, String user, String query, int limit) {
+    return search(user, sharedBy(agent), query, 0, limit);
+  }
+
+  /** A document that {@link #searchWith} found. */
+  Document getWith(String agent, String user, String id, int fromPart) {
+    return id.startsWith(SearchIndex.SHARED) ? get(sharedBy(agent), id.substring(SearchIndex.SHARED.length()), fromPart) : get(user, id, fromPart);
+  }
+
+  private Page<Document.Hit> search(String user, String other, String query, int offset, int limit) {
     if (query.length() > LONGEST_QUERY) {
       throw Refusal.invalid("A query may have " + LONGEST_QUERY + " characters. Use key words.");
     }
-    return database.read(sql -> index.search(sql, user, query, offset, limit));
+    return database.read(sql -> index.search(sql, user, other, query, offset, limit));
   }
 
   public void delete(String user, String id) {
@@ -128,7 +147,7 @@ public final class Documents {
     long characters = sql.number("SELECT sum(characters) FROM documents WHERE owner = ?", user);
     if (count(sql, user) >= MOST_DOCUMENTS || characters + text.length() > MOST_CHARACTERS_IN_ALL) {
       throw Refusal.conflict(
-          "A user may keep %d documents, of %d characters in all. Delete some first."
+          "A user or an agent may keep %d documents, of %d characters in all. Delete some first."
               .formatted(MOST_DOCUMENTS, MOST_CHARACTERS_IN_ALL));
     }
   }

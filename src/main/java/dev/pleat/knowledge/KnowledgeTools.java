@@ -1,5 +1,6 @@
 package dev.pleat.knowledge;
 
+import java.lang.reflect.Type;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
@@ -41,7 +42,7 @@ public record KnowledgeTools(Facts facts, Documents documents) {
                 this::remember),
             TypedTool.of(
                 "search_documents",
-                "Searches the user's documents. Gives the best titles with snippets.",
+                "Searches the stored documents. Gives the best titles with snippets.",
                 Search.class,
                 Traits.READS.asDocument(),
                 this::search),
@@ -65,7 +66,7 @@ public record KnowledgeTools(Facts facts, Documents documents) {
   }
 
   private Outcome search(Search search, Invocation call) {
-    Page<Document.Hit> hits = documents.search(call.user(), search.query(), 0, MOST_HITS);
+    Page<Document.Hit> hits = documents.searchWith(call.agent(), call.user(), search.query(), MOST_HITS);
     return hits.total() == 0
         ? Outcome.text("No document has any of these words.")
         : Outcome.json(hits);
@@ -73,7 +74,7 @@ public record KnowledgeTools(Facts facts, Documents documents) {
 
   private Outcome fetch(Fetch fetch, Invocation call) {
     int part = Math.max(1, requireNonNullElse(fetch.part(), 1));
-    Document document = documents.get(call.user(), fetch.id(), part);
+    Document document = documents.getWith(call.agent(), call.user(), fetch.id(), part);
     String heading = part == 1 ? document.title() : document.title() + ", from part " + part;
     return Outcome.text(heading + "\n\n" + document.text()).summarised(heading);
   }

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param userWords the user's messages that are still in the prompt, and the pinned constraints
  * @param approved the {@link Proposal#details()} that a person agreed to, where approval is needed
  * @param sender the user's roles, claims and context, as they were when the turn began
+ * @param agent the id of the agent that calls; empty where none does
  */
 public record Invocation(
     JsonNode arguments,
@@ -21,7 +22,7 @@ public record Invocation(
     String idempotencyKey,
     List<String> userWords,
     @Nullable JsonNode approved,
-    Sender sender) {
+    Sender sender, String agent) {
 
   /** A call for a user of whom only the id is known. */
   public Invocation(
@@ -31,6 +32,6 @@ public record Invocation(
       String idempotencyKey,
       List<String> userWords,
       @Nullable JsonNode approved) {
-    this(arguments, threadId, user, idempotencyKey, userWords, approved, Sender.UNKNOWN);
+    this(arguments, threadId, user, idempotencyKey, userWords, approved, Sender.UNKNOWN, "");
   }
 }

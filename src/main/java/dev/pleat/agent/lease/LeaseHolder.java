@@ -170,13 +170,8 @@ final class LeaseHolder implements Workspace {
 
   /** Comes before the write, so that no crash leaves a request that its approvers cannot find. */
   private Uni<Void> announce(Draft draft) {
-    for (Entry entry : draft.entries()) {
-      if (entry.event() instanceof Event.ApprovalAsked asked) {
-        return oversight.asking(thread, entry.position(), asked.questions());
-      }
-    }
-    return Uni.createFrom().voidItem();
-  }
+    boolean asks = draft.entries().stream().anyMatch(entry -> entry.event() instanceof Event.ApprovalAsked);
+ return asks ? oversight.asking(thread, draft.state()) : Uni.createFrom().voidItem(); }
 
   private void appended(Draft draft, int size) {
     state = draft.state();

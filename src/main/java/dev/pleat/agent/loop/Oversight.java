@@ -1,5 +1,6 @@
 package dev.pleat.agent.loop;
 
+import dev.pleat.thread.ThreadState;
 import dev.pleat.thread.Charge;
 import dev.pleat.thread.Event;
 import dev.pleat.thread.ThreadInfo;
@@ -26,10 +27,10 @@ public interface Oversight {
   }
 
   /**
-   * A request for approval is about to be logged at this position. It is logged only if this
+   * A request for approval is about to be logged, and will leave the thread in this state. It is logged only if this
    * succeeds, and even then a crash may prevent it.
    */
-  default Uni<Void> asking(ThreadInfo thread, long position, List<Event.Question> questions) {
+  default Uni<Void> asking(ThreadInfo thread, ThreadState state) {
     return Uni.createFrom().voidItem();
   }
 }

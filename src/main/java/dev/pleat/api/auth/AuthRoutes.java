@@ -1,5 +1,6 @@
 package dev.pleat.api.auth;
 
+import dev.pleat.tool.Agents;
 import io.smallrye.common.annotation.NonBlocking;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.GET;
@@ -14,9 +15,9 @@ import org.jboss.resteasy.reactive.Cache;
 public class AuthRoutes {
 
   private final SignIn signIn;
-  private final Tickets tickets;
+  private final Tickets tickets; private final Agents agents;
 
-  AuthRoutes(SignIn signIn, Tickets tickets) {
+  AuthRoutes(SignIn signIn, Tickets tickets, Agents agents) { this.agents = agents;
     this.signIn = signIn;
     this.tickets = tickets;
   }
@@ -32,14 +33,19 @@ public class AuthRoutes {
     return new Mode(signIn.mode());
   }
 
-  /** The caller, with the roles that Pleat read from their token. */
-  public record Me(String id, List<String> roles) {}
+  /**
+ * The caller, with the roles that Pleat read from their token.
+ *
+ * @param approves whether other users' requests can wait for them
+ * @param onlyChats whether all routes but the chat's are closed to them
+ */
+ public record Me(String id, List<String> roles, boolean approves, boolean onlyChats) {}
 
   @GET
   @Path("me")
   public Me me(RoutingContext request) {
     User user = SignedIn.user(request);
-    return new Me(user.id(), user.roles().stream().sorted().toList());
+    return new Me(user.id(), user.roles().stream().sorted().toList(), user.approvesForOthers(agents.all()), user.onlyChats(agents.all()));
   }
 
   @POST
