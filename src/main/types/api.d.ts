@@ -9,7 +9,17 @@ declare namespace Api {
   type RegionTokens = Record<"system" | "tools" | "memory" | "conversation" | "toolResults" | "documents", number>;
   type Budget = RegionTokens & { fixed: string[] };
   type Regions = RegionTokens & { total: number };
-  type Agent = { id: string; description: string; phases: { name: string; purpose: string }[]; budget: Budget };
+  type Agent = {
+    id: string;
+    description: string;
+    inspect: boolean;
+    documents: boolean;
+    phases: { name: string; purpose: string }[];
+    budget?: Budget;
+  };
+  type User = { id: string; roles: string[]; approves: boolean; onlyChats: boolean };
+  /** In a list, or found by a search. */
+  type Document = { id: string; title: string; characters?: number; updatedAt?: string; snippet?: string };
 
   interface Call {
     call: number;
@@ -66,6 +76,11 @@ declare namespace Api {
   interface Interrupt {
     id: string;
     message: string;
-    metadata: { pleat: { tool: string; arguments: object; details: object; constraints: Constraint[] } };
+    metadata: {
+      pleat: { tool: string; arguments: object; details: object; constraints: Constraint[]; approvers: string[] };
+    };
   }
+
+  type Answer = { interruptId: string; approved: boolean; comment: string; editedArgs?: object };
+  type Waiting = { id: string; agent: string; user: string; askedAt: string; interrupts: Interrupt[] };
 }

@@ -56,7 +56,7 @@ declare namespace Chat {
   interface Question {
     interrupt: Api.Interrupt;
     tool?: Tool;
-    answer?: { interruptId: string; approved: boolean; comment: string };
+    answer?: Api.Answer;
     open?: boolean;
   }
 }

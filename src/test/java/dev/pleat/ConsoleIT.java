@@ -2,10 +2,13 @@ package dev.pleat;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pleat.testing.NodeServer;
 import dev.pleat.testing.PleatServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
@@ -19,6 +22,8 @@ class ConsoleIT {
   private final int ownPort = PleatServer.freePort();
 
   private final String ownUrl = "http://127.0.0.1:" + ownPort;
+
+  private final Map<String, String> environment = new HashMap<>();
 
   @TempDir Path folder;
 
@@ -61,12 +66,33 @@ class ConsoleIT {
     }
   }
 
+  @Test
+  void theConsoleWorksForACustomerAManagerAndADeveloper() throws Exception {
+    try (NodeServer shop =
+        new NodeServer(List.of("examples/support/customers/shop.mjs"), Map.of())) {
+      Map<String, String> settings =
+          Map.ofEntries(
+              Map.entry("PLEAT_PACKS", "none"),
+              Map.entry("PLEAT_AGENTS_DIR", "examples/support/customers/agents"),
+              Map.entry("PLEAT_JWT_ISSUER", shop.url()),
+              Map.entry("PLEAT_MODEL_PROVIDER", "openai"),
+              Map.entry("PLEAT_MODEL_URL", ownUrl + "/v1"),
+              Map.entry("PLEAT_MODEL_NAME", "scripted"),
+              Map.entry("SHOP_URL", shop.url()));
+      environment.put("SHOP_URL", shop.url());
+      try (PleatServer server = PleatServer.start(folder, settings)) {
+        pass("customers.test.js", server);
+      }
+    }
+  }
+
   private void pass(String file, PleatServer server) throws IOException, InterruptedException {
     Path log = Path.of("target", "server-logs", file + ".log");
     var node =
         new ProcessBuilder("node", "--test", "--test-reporter=spec", "src/test/browser/" + file);
     node.environment()
         .putAll(Map.of("PLEAT_URL", server.url(), "PLEAT_KEY", KEY, "OWN_PORT", "" + ownPort));
+    node.environment().putAll(environment);
     node.environment().put("PATIENCE_SECONDS", System.getProperty("pleat.patience", "60"));
     Process tests = node.redirectErrorStream(true).redirectOutput(log.toFile()).start();
     try {

@@ -1,10 +1,10 @@
 package dev.pleat.api;
 
-import dev.pleat.api.auth.Role;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pleat.agent.Engine;
+import dev.pleat.api.auth.Role;
 import dev.pleat.api.auth.User;
 import dev.pleat.json.Json;
 import dev.pleat.route.Paging;
@@ -51,19 +51,23 @@ public class AgentRoutes {
    * An agent, without its instructions or where its tools go.
    *
    * @param inspect whether the caller may inspect it. If not, they get no phases and no budget.
- * @param documents whether it searches documents, and the caller may see the ones that it shares
+   * @param documents whether it searches documents, and the caller may see the ones that it shares
    */
   public record Described(
       String id,
       String description,
-      boolean inspect, boolean documents,
+      boolean inspect,
+      boolean documents,
       @Nullable String start,
       List<DescribedPhase> phases,
       @Nullable Budget budget) {
     static Described of(Agent agent, User user) {
-      boolean documents = agent.tools().containsKey("search_documents") && (user.mayInspect(agent) || user.holds(Role.IMPORTER));
-if (!user.mayInspect(agent)) {
-        return new Described(agent.id(), agent.description(), false, documents, null, List.of(), null);
+      boolean documents =
+          agent.tools().containsKey("search_documents")
+              && (user.mayInspect(agent) || user.holds(Role.IMPORTER));
+      if (!user.mayInspect(agent)) {
+        return new Described(
+            agent.id(), agent.description(), false, documents, null, List.of(), null);
       }
       List<DescribedPhase> phases =
           agent.phases().stream()
@@ -73,7 +77,13 @@ if (!user.mayInspect(agent)) {
                           each.name(), each.purpose(), each.tools(), each.requires()))
               .toList();
       return new Described(
-          agent.id(), agent.description(), true, documents, agent.start(), phases, agent.policy().budget());
+          agent.id(),
+          agent.description(),
+          true,
+          documents,
+          agent.start(),
+          phases,
+          agent.policy().budget());
     }
   }
 
@@ -140,7 +150,14 @@ if (!user.mayInspect(agent)) {
     return threads
         .send(user, thread, input)
         .map(
-            sent -> new RunStream.Wanted(user, thread, sent.input(), sent.fresh() ? state.position() : 0, runId, memory));
+            sent ->
+                new RunStream.Wanted(
+                    user,
+                    thread,
+                    sent.input(),
+                    sent.fresh() ? state.position() : 0,
+                    runId,
+                    memory));
   }
 
   private static Input lastMessage(JsonNode messages, Sender sender) {

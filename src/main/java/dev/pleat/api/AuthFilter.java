@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.pleat.api.auth.IssuerKeys;
 import dev.pleat.api.auth.NotSignedIn;
-import dev.pleat.api.auth.Role;
 import dev.pleat.api.auth.Route;
 import dev.pleat.api.auth.SignIn;
 import dev.pleat.api.auth.SignedIn;
@@ -23,7 +22,6 @@ import io.vertx.ext.web.RoutingContext;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jboss.logging.Logger;
 
 /**
@@ -82,8 +80,6 @@ public record AuthFilter(
               return Future.succeededFuture();
             });
   }
-
-  
 
   private Future<User> identify(RoutingContext context, Route route, String bearer) {
     String ticket = route.isSocket() ? context.request().getParam("ticket") : null;

@@ -1,13 +1,13 @@
 package dev.pleat.api;
 
-import dev.pleat.api.auth.User;
-import dev.pleat.text.Excerpt;
-import dev.pleat.tool.Agents;
 import dev.pleat.api.auth.Role;
+import dev.pleat.api.auth.User;
 import dev.pleat.knowledge.Document;
 import dev.pleat.knowledge.Documents;
 import dev.pleat.route.Paging;
+import dev.pleat.text.Excerpt;
 import dev.pleat.thread.Page;
+import dev.pleat.tool.Agents;
 import dev.pleat.tool.Refusal;
 import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.Consumes;
@@ -32,16 +32,21 @@ import org.jspecify.annotations.Nullable;
 public class DocumentRoutes {
 
   private final Documents documents;
-  private final Caller caller; private final Agents agents;
+  private final Caller caller;
+  private final Agents agents;
 
-  DocumentRoutes(Documents documents, Caller caller, Agents agents) { this.agents = agents;
+  DocumentRoutes(Documents documents, Caller caller, Agents agents) {
+    this.agents = agents;
     this.documents = documents;
     this.caller = caller;
   }
 
   /** The newest first; or with {@code q}, what {@code search_documents} would find. */
   @GET
-  public Page<?> listDocuments(@RestQuery("q") @Nullable String query, @RestQuery @Nullable String agent, @BeanParam Paging paging) {
+  public Page<?> listDocuments(
+      @RestQuery("q") @Nullable String query,
+      @RestQuery @Nullable String agent,
+      @BeanParam Paging paging) {
     return query == null || query.isBlank()
         ? documents.list(owner(agent), paging.offset(), paging.limit())
         : documents.search(owner(agent), query, paging.offset(), paging.limit());
@@ -56,7 +61,10 @@ public class DocumentRoutes {
   @POST
   @ResponseStatus(201)
   public Document addDocument(
-      @RestQuery @Nullable String title, @RestQuery @Nullable String agent, HttpHeaders headers, byte @Nullable [] body) {
+      @RestQuery @Nullable String title,
+      @RestQuery @Nullable String agent,
+      HttpHeaders headers,
+      byte @Nullable [] body) {
     Submission submission = read(headers, body);
     return store(agent, submission.field("id"), title, submission);
   }
@@ -64,8 +72,10 @@ public class DocumentRoutes {
   @POST
   @Consumes(MediaType.MULTIPART_FORM_DATA)
   @ResponseStatus(201)
-  public Document addDocumentFromForm(@RestQuery @Nullable String agent, 
-      @RestForm("title") @Nullable String title, @RestForm("file") @Nullable FileUpload file)
+  public Document addDocumentFromForm(
+      @RestQuery @Nullable String agent,
+      @RestForm("title") @Nullable String title,
+      @RestForm("file") @Nullable FileUpload file)
       throws IOException {
     if (file == null) {
       throw Refusal.invalid("The form needs a part named \"file\".");
@@ -78,7 +88,8 @@ public class DocumentRoutes {
   @PUT
   @Path("{id}")
   public Document putDocument(
-      @RestPath String id, @RestQuery @Nullable String agent,
+      @RestPath String id,
+      @RestQuery @Nullable String agent,
       @RestQuery @Nullable String title,
       HttpHeaders headers,
       byte @Nullable [] body) {
@@ -101,12 +112,20 @@ public class DocumentRoutes {
     if (agent == null) {
       return user.id();
     }
-    return agents.find(agent).filter(found -> user.holds(Role.IMPORTER) || user.mayInspect(found))
+    return agents
+        .find(agent)
+        .filter(found -> user.holds(Role.IMPORTER) || user.mayInspect(found))
         .map(found -> Documents.sharedBy(found.id()))
-        .orElseThrow(() -> Refusal.notFound("There is no agent " + Excerpt.of(agent, 64) + " whose documents you may see."));
+        .orElseThrow(
+            () ->
+                Refusal.notFound(
+                    "There is no agent "
+                        + Excerpt.of(agent, 64)
+                        + " whose documents you may see."));
   }
 
-  private Document store(@Nullable String agent, @Nullable String id, @Nullable String title, Submission submission) {
+  private Document store(
+      @Nullable String agent, @Nullable String id, @Nullable String title, Submission submission) {
     return documents.put(
         owner(agent),
         id,

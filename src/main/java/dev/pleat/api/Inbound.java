@@ -1,6 +1,5 @@
 package dev.pleat.api;
 
-import dev.pleat.approval.OpenRequest;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
@@ -9,6 +8,7 @@ import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pleat.api.auth.User;
+import dev.pleat.approval.OpenRequest;
 import dev.pleat.json.Json;
 import dev.pleat.thread.Input;
 import dev.pleat.thread.Sender;

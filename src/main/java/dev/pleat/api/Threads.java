@@ -55,9 +55,12 @@ public record Threads(Engine engine, Caller caller, Approvals approvals, TokenVa
 
   /** Passes on an input from the thread's owner, if they may give it. */
   Uni<Sent> send(User user, ThreadInfo thread, Input input) {
-    return renewToken(user, thread).chain(() -> input instanceof Input.Resume resume
-        ? approvals.answer(user, thread, resume).map(stored -> new Sent(stored, true))
-        : engine.send(thread, input).map(fresh -> new Sent(input, fresh)));
+    return renewToken(user, thread)
+        .chain(
+            () ->
+                input instanceof Input.Resume resume
+                    ? approvals.answer(user, thread, resume).map(stored -> new Sent(stored, true))
+                    : engine.send(thread, input).map(fresh -> new Sent(input, fresh)));
   }
 
   /** Keeps the owner's token for the thread's tools, if one of them asks for it. */

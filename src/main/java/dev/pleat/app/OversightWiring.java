@@ -1,11 +1,11 @@
 package dev.pleat.app;
 
-import dev.pleat.thread.ThreadState;
-import dev.pleat.approval.ApprovalIndex;
 import dev.pleat.agent.loop.Oversight;
+import dev.pleat.approval.ApprovalIndex;
 import dev.pleat.sql.Database;
 import dev.pleat.thread.Charge;
 import dev.pleat.thread.ThreadInfo;
+import dev.pleat.thread.ThreadState;
 import dev.pleat.usage.DailyLimit;
 import dev.pleat.usage.UsageLedger;
 import io.quarkus.runtime.ShutdownEvent;
@@ -48,9 +48,12 @@ class OversightWiring {
   }
 
   @Singleton
- ApprovalIndex approvals(Database database, Clock clock) { return new ApprovalIndex(database, clock); }
+  ApprovalIndex approvals(Database database, Clock clock) {
+    return new ApprovalIndex(database, clock);
+  }
 
- @Singleton Oversight oversight(UsageLedger usage, ApprovalIndex approvals) {
+  @Singleton
+  Oversight oversight(UsageLedger usage, ApprovalIndex approvals) {
     return new Oversight() {
       @Override
       public Uni<Optional<String>> limitReached(String user) {
@@ -62,7 +65,10 @@ class OversightWiring {
         return usage.charge(thread, charge);
       }
 
- @Override public Uni<Void> asking(ThreadInfo thread, ThreadState state) { return approvals.add(thread.id(), state); }
+      @Override
+      public Uni<Void> asking(ThreadInfo thread, ThreadState state) {
+        return approvals.add(thread.id(), state);
+      }
     };
   }
 

@@ -1,11 +1,12 @@
 package dev.pleat.approval;
 
+import dev.pleat.thread.Batch;
 import dev.pleat.thread.Event;
 import dev.pleat.thread.ThreadState;
-import dev.pleat.thread.Batch;
-import java.util.Optional;
-import java.util.List;
 import dev.pleat.thread.Turn;
+import java.util.List;
+import java.util.Optional;
+
 /**
  * The questions that a thread has stopped for. They all have the same approvers.
  *
@@ -24,7 +25,11 @@ public record OpenRequest(String answerId, List<Event.Question> questions) {
     return turn.batch().pending().stream()
         .filter(each -> each.stage() == Batch.Stage.ASKED)
         .findFirst()
-        .map(first -> new OpenRequest(ID_PREFIX + first.call().handle() + ":" + first.answers().size(), turn.batch().questions()));
+        .map(
+            first ->
+                new OpenRequest(
+                    ID_PREFIX + first.call().handle() + ":" + first.answers().size(),
+                    turn.batch().questions()));
   }
 
   /** The roles that may answer; empty if only the thread's owner may. */

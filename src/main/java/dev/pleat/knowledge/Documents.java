@@ -17,7 +17,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Each user's documents, and those that all users of an agent share. They are searchable as soon as they are stored. Its methods block. */
+/**
+ * Each user's documents, and those that all users of an agent share. They are searchable as soon as
+ * they are stored. Its methods block.
+ */
 public final class Documents {
   static final int MOST_CHARACTERS = 2_000_000;
   private static final int MOST_DOCUMENTS = 10_000;
@@ -103,17 +106,23 @@ public final class Documents {
     return search(user, user, query, offset, limit);
   }
 
-  /** The same, over a user's documents and an agent's. A hit in the agent's has the id {@code shared/ID}. */
+  /**
+   * The same, over a user's documents and an agent's. A hit in the agent's has the id {@code
+   * shared/ID}.
+   */
   Page<Document.Hit> searchWith(String agent, String user, String query, int limit) {
     return search(user, sharedBy(agent), query, 0, limit);
   }
 
   /** A document that {@link #searchWith} found. */
   Document getWith(String agent, String user, String id, int fromPart) {
-    return id.startsWith(SearchIndex.SHARED) ? get(sharedBy(agent), id.substring(SearchIndex.SHARED.length()), fromPart) : get(user, id, fromPart);
+    return id.startsWith(SearchIndex.SHARED)
+        ? get(sharedBy(agent), id.substring(SearchIndex.SHARED.length()), fromPart)
+        : get(user, id, fromPart);
   }
 
-  private Page<Document.Hit> search(String user, String other, String query, int offset, int limit) {
+  private Page<Document.Hit> search(
+      String user, String other, String query, int offset, int limit) {
     if (query.length() > LONGEST_QUERY) {
       throw Refusal.invalid("A query may have " + LONGEST_QUERY + " characters. Use key words.");
     }

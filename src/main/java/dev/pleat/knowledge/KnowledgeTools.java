@@ -1,6 +1,5 @@
 package dev.pleat.knowledge;
 
-import java.lang.reflect.Type;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
@@ -66,7 +65,8 @@ public record KnowledgeTools(Facts facts, Documents documents) {
   }
 
   private Outcome search(Search search, Invocation call) {
-    Page<Document.Hit> hits = documents.searchWith(call.agent(), call.user(), search.query(), MOST_HITS);
+    Page<Document.Hit> hits =
+        documents.searchWith(call.agent(), call.user(), search.query(), MOST_HITS);
     return hits.total() == 0
         ? Outcome.text("No document has any of these words.")
         : Outcome.json(hits);

@@ -12,9 +12,9 @@ import java.util.Locale;
 /** The full-text index of passages: FTS5 on SQLite, and tsvector on PostgreSQL. */
 final class SearchIndex {
   /** Goes before the id of a hit that is not the user's own. No id has a slash. */
- static final String SHARED = "shared/";
+  static final String SHARED = "shared/";
 
- private final String folder;
+  private final String folder;
   private final String add;
   private final String search;
 
@@ -46,14 +46,16 @@ final class SearchIndex {
       return new Page<>(List.of(), 0);
     }
     String wanted = String.join(" ", words);
-    List<Found> found = sql.list(search, row -> found(row, user, words), wanted, user, other, limit, offset);
+    List<Found> found =
+        sql.list(search, row -> found(row, user, words), wanted, user, other, limit, offset);
     if (found.isEmpty()) {
       return new Page<>(List.of(), offset == 0 ? 0 : search(sql, user, other, query, 0, 1).total());
     }
     return new Page<>(found.stream().map(Found::hit).toList(), found.get(0).total());
   }
 
-  private static Found found(ResultSet row, String user, List<String> words) throws SQLException { String id = (row.getString("owner").equals(user) ? "" : SHARED) + row.getString("id");
+  private static Found found(ResultSet row, String user, List<String> words) throws SQLException {
+    String id = (row.getString("owner").equals(user) ? "" : SHARED) + row.getString("id");
     String snippet = Passages.snippet(row.getString("text"), words);
     return new Found(
         new Document.Hit(id, row.getString("title"), row.getInt("part"), snippet),

@@ -12,6 +12,11 @@ import java.util.List;
  * @param forwardsToken whether a tool of its own is sent the user's bearer token
  */
 public record Audience(
-    boolean restricted, List<String> use, List<String> inspect, List<String> approvers, boolean forwardsToken) {
-  public static final Audience EVERYONE = new Audience(false, List.of(), List.of(), List.of(), false);
+    boolean restricted,
+    List<String> use,
+    List<String> inspect,
+    List<String> approvers,
+    boolean forwardsToken) {
+  public static final Audience EVERYONE =
+      new Audience(false, List.of(), List.of(), List.of(), false);
 }

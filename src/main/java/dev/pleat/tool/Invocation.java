@@ -22,7 +22,8 @@ public record Invocation(
     String idempotencyKey,
     List<String> userWords,
     @Nullable JsonNode approved,
-    Sender sender, String agent) {
+    Sender sender,
+    String agent) {
 
   /** A call for a user of whom only the id is known. */
   public Invocation(

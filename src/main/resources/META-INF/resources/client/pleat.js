@@ -14,6 +14,7 @@
  * @property {() => void} [onReset] Drop what you have, because the thread is about to be sent again.
  * @property {(status: Status) => void} [onStatus]
  * @property {string} [agent]
+ * @property {object} [forwardedProps] Sent with each message, for the agent to use as `context`.
  * @property {string} [server] By default, the server that this file came from.
  * @property {string} [after] A cursor to carry on from.
  * @property {() => Promise<string | undefined>} [ticket] Called before each connection, where there is sign-in.
@@ -69,7 +70,7 @@ export class Thread {
     if (text.length > MOST_MESSAGE_CHARS) {
       throw new RangeError(`A message can have at most ${MOST_MESSAGE_CHARS} characters.`);
     }
-    const frame = { type: "message", id, text, pin };
+    const frame = { type: "message", id, text, pin, forwardedProps: this.#options.forwardedProps };
     this.#unacknowledged.set(id, frame);
     this.#write(frame);
     return id;
@@ -78,7 +79,7 @@ export class Thread {
   /**
    * Answers every open interrupt. Like `cancel`, it is never kept for later, when it might apply to
    * something else.
-   * @param {{ interruptId: string, approved: boolean, comment?: string }[]} answers
+   * @param {{ interruptId: string, approved: boolean, comment?: string, editedArgs?: object }[]} answers
    * @returns {boolean} whether there was a connection to send it on
    */
   resume(answers) {

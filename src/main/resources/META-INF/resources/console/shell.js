@@ -7,8 +7,9 @@ import { label } from "./format.js";
 import { html, keyed, nothing } from "./libraries.js";
 import { addressOf, currentRoute } from "./routes.js";
 import { focusOn, redraw } from "./screen.js";
+import { menuSections } from "./sections.js";
 import { SignIn } from "./sign-in.js";
-import { loadSite, packSections, site } from "./site.js";
+import { loadSite, site } from "./site.js";
 import { dialogView } from "./ui/dialog.js";
 import { icon, strokes } from "./ui/icons.js";
 import { Loaded } from "./ui/loaded.js";
@@ -41,8 +42,8 @@ export class Shell {
     }
     const { section, id } = currentRoute();
     this.#page?.close?.();
-    const ofPack = packSections().find((each) => each.section === section);
-    this.#page = ofPack?.open(id) ?? (id ? new ChatPage(id, this.#threads) : new WelcomePage());
+    const listed = menuSections().find((each) => each.section === section);
+    this.#page = listed?.open(id) ?? (id ? new ChatPage(id, this.#threads) : new WelcomePage());
     redraw();
   }
 
@@ -91,7 +92,7 @@ export class Shell {
 
 function sections() {
   const { section, id } = currentRoute();
-  const added = packSections();
+  const added = menuSections();
   const isNewChat = !id && !added.some((each) => each.section === section);
   return html`
     <ul class="sections">
@@ -114,11 +115,14 @@ function aboutServer() {
   return html`
     <div class="about muted">
       ${
-        playbook
-          ? html`<p><b>Playbook model</b> A scripted stand-in, not a language model.</p>`
-          : html`<p><b>Model</b> ${model ?? "None is set."}</p>`
+        site.user.onlyChats
+          ? nothing
+          : playbook
+            ? html`<p><b>Playbook model</b> A scripted stand-in, not a language model.</p>`
+            : html`<p><b>Model</b> ${model ?? "None is set."}</p>`
       }
       ${site.packs.map((pack) => pack.aboutNote?.())}
+      ${access.mode === "jwt" ? html`<p><b>Signed in as</b> ${site.user.id}</p>` : nothing}
       ${access.mode === "none" ? nothing : html`<button class="small" @click=${signOut}>Sign out</button>`}
     </div>
   `;

@@ -4,6 +4,8 @@ import { access, get } from "./api.js";
 export const site = {
   /** @type {Api.Server} */
   server: { version: "", playbook: false, demo: false, consoleModules: [] },
+  /** @type {Api.User} */
+  user: { id: "", roles: [], approves: false, onlyChats: true },
   /** @type {Api.Agent[]} */
   agents: [],
   /** @type {Pack[]} */
@@ -14,10 +16,10 @@ export const packSections = () => site.packs.flatMap((pack) => pack.sections ?? 
 
 export async function loadSite() {
   access.mode = (await get("/v1/auth")).mode;
-  const [server, agents] = await Promise.all([get("/v1/server"), get("/v1/agents?limit=1000")]);
-  site.server = server;
-  site.agents = agents.items;
-  site.packs = await Promise.all(site.server.consoleModules.map(async (url) => (await import(url)).default()));
+  const [server, user, agents] = await Promise.all(["/v1/server", "/v1/auth/me", "/v1/agents?limit=1000"].map(get));
+  Object.assign(site, { server, user, agents: agents.items });
+  const modules = site.user.onlyChats ? [] : site.server.consoleModules;
+  site.packs = await Promise.all(modules.map(async (url) => (await import(url)).default()));
   return site;
 }
 

@@ -117,7 +117,8 @@ final class AgentFolder implements AutoCloseable {
             List.of(),
             Json.read(claims.replace('\'', '"'), JsonNode.class),
             Json.read(context.replace('\'', '"'), JsonNode.class));
-    return tool.run(new Invocation(Json.object(), "thread", user, "key-1", List.of(), null, sender, "desk"))
+    return tool.run(
+            new Invocation(Json.object(), "thread", user, "key-1", List.of(), null, sender, "desk"))
         .await()
         .atMost(PATIENCE);
   }

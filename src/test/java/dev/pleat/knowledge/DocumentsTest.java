@@ -40,18 +40,24 @@ class DocumentsTest {
   }
 
   @Test
-void anAgentsDocumentsAreFoundByAllItsUsersBesideTheirOwnAndByNoOtherAgents() {
-  documents.put(Documents.sharedBy("shop"), "policy", "Returns", "Return it in thirty days.");
-  put("policy", "My returns", "I return what is bent.");
+  void anAgentsDocumentsAreFoundByAllItsUsersBesideTheirOwnAndByNoOtherAgents() {
+    documents.put(Documents.sharedBy("shop"), "policy", "Returns", "Return it in thirty days.");
+    put("policy", "My returns", "I return what is bent.");
 
-  assertThat(documents.searchWith("shop", "ann", "return", 5).items()).map(Document.Hit::id).containsExactlyInAnyOrder("policy", "shared/policy");
-  assertThat(documents.searchWith("shop", "bob", "return", 5).items()).map(Document.Hit::id).containsExactly("shared/policy");
-  assertThat(documents.getWith("shop", "bob", "shared/policy", 1).text()).contains("thirty");
-  assertThat(documents.searchWith("desk", "bob", "return", 5).items()).isEmpty();
-  assertThatThrownBy(() -> documents.getWith("desk", "bob", "shared/policy", 1)).hasMessageContaining("no document");
-}
+    assertThat(documents.searchWith("shop", "ann", "return", 5).items())
+        .map(Document.Hit::id)
+        .containsExactlyInAnyOrder("policy", "shared/policy");
+    assertThat(documents.searchWith("shop", "bob", "return", 5).items())
+        .map(Document.Hit::id)
+        .containsExactly("shared/policy");
+    assertThat(documents.getWith("shop", "bob", "shared/policy", 1).text()).contains("thirty");
+    assertThat(documents.searchWith("desk", "bob", "return", 5).items()).isEmpty();
+    assertThatThrownBy(() -> documents.getWith("desk", "bob", "shared/policy", 1))
+        .hasMessageContaining("no document");
+  }
 
-@Test void aRareWordOutranksACommonOneAndATitleOutranksAMention() {
+  @Test
+  void aRareWordOutranksACommonOneAndATitleOutranksAMention() {
     IntStream.range(0, 6).forEach(i -> put("filler" + i, "Orders", FILLER.repeat(5)));
     put("mention", "Notes", "We once spoke of a refund here.");
     put("policy", "Refunds", "Money is returned within thirty days.");

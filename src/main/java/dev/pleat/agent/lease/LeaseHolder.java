@@ -12,7 +12,6 @@ import dev.pleat.async.OneAtATime;
 import dev.pleat.async.Signal;
 import dev.pleat.model.Chunk;
 import dev.pleat.thread.Draft;
-import dev.pleat.thread.Entry;
 import dev.pleat.thread.Event;
 import dev.pleat.thread.Fenced;
 import dev.pleat.thread.Input;
@@ -170,8 +169,10 @@ final class LeaseHolder implements Workspace {
 
   /** Comes before the write, so that no crash leaves a request that its approvers cannot find. */
   private Uni<Void> announce(Draft draft) {
-    boolean asks = draft.entries().stream().anyMatch(entry -> entry.event() instanceof Event.ApprovalAsked);
- return asks ? oversight.asking(thread, draft.state()) : Uni.createFrom().voidItem(); }
+    boolean asks =
+        draft.entries().stream().anyMatch(entry -> entry.event() instanceof Event.ApprovalAsked);
+    return asks ? oversight.asking(thread, draft.state()) : Uni.createFrom().voidItem();
+  }
 
   private void appended(Draft draft, int size) {
     state = draft.state();

@@ -89,6 +89,7 @@ record AgentTool(String name, Tool tool) implements Action {
         UUID.nameUUIDFromBytes(identity.getBytes(UTF_8)).toString(),
         words,
         approved,
-        state.activeTurn().sender(), thread.agent());
+        state.activeTurn().sender(),
+        thread.agent());
   }
 }

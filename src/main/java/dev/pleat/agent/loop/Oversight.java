@@ -1,11 +1,9 @@
 package dev.pleat.agent.loop;
 
-import dev.pleat.thread.ThreadState;
 import dev.pleat.thread.Charge;
-import dev.pleat.thread.Event;
 import dev.pleat.thread.ThreadInfo;
+import dev.pleat.thread.ThreadState;
 import io.smallrye.mutiny.Uni;
-import java.util.List;
 import java.util.Optional;
 
 /** What the engine tells the server about all its threads together, and asks of it. */
@@ -27,8 +25,8 @@ public interface Oversight {
   }
 
   /**
-   * A request for approval is about to be logged, and will leave the thread in this state. It is logged only if this
-   * succeeds, and even then a crash may prevent it.
+   * A request for approval is about to be logged, and will leave the thread in this state. It is
+   * logged only if this succeeds, and even then a crash may prevent it.
    */
   default Uni<Void> asking(ThreadInfo thread, ThreadState state) {
     return Uni.createFrom().voidItem();

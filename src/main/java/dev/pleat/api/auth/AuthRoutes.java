@@ -15,9 +15,11 @@ import org.jboss.resteasy.reactive.Cache;
 public class AuthRoutes {
 
   private final SignIn signIn;
-  private final Tickets tickets; private final Agents agents;
+  private final Tickets tickets;
+  private final Agents agents;
 
-  AuthRoutes(SignIn signIn, Tickets tickets, Agents agents) { this.agents = agents;
+  AuthRoutes(SignIn signIn, Tickets tickets, Agents agents) {
+    this.agents = agents;
     this.signIn = signIn;
     this.tickets = tickets;
   }
@@ -34,18 +36,22 @@ public class AuthRoutes {
   }
 
   /**
- * The caller, with the roles that Pleat read from their token.
- *
- * @param approves whether other users' requests can wait for them
- * @param onlyChats whether all routes but the chat's are closed to them
- */
- public record Me(String id, List<String> roles, boolean approves, boolean onlyChats) {}
+   * The caller, with the roles that Pleat read from their token.
+   *
+   * @param approves whether other users' requests can wait for them
+   * @param onlyChats whether all routes but the chat's are closed to them
+   */
+  public record Me(String id, List<String> roles, boolean approves, boolean onlyChats) {}
 
   @GET
   @Path("me")
   public Me me(RoutingContext request) {
     User user = SignedIn.user(request);
-    return new Me(user.id(), user.roles().stream().sorted().toList(), user.approvesForOthers(agents.all()), user.onlyChats(agents.all()));
+    return new Me(
+        user.id(),
+        user.roles().stream().sorted().toList(),
+        user.approvesForOthers(agents.all()),
+        user.onlyChats(agents.all()));
   }
 
   @POST

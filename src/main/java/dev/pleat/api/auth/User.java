@@ -64,14 +64,20 @@ public record User(String id, Set<String> roles, JsonNode claims, @Nullable Toke
     return holdsAny(agent.audience().inspect());
   }
 
-  /** Whether the user has no built-in role and may inspect no agent, and so gets only the chat's routes. */
+  /**
+   * Whether the user has no built-in role and may inspect no agent, and so gets only the chat's
+   * routes.
+   */
   public boolean onlyChats(List<Agent> agents) {
-    return Stream.of(Role.values()).noneMatch(this::holds) && agents.stream().noneMatch(this::mayInspect);
+    return Stream.of(Role.values()).noneMatch(this::holds)
+        && agents.stream().noneMatch(this::mayInspect);
   }
 
   /** Whether another user's request could wait for this one. */
   public boolean approvesForOthers(List<Agent> agents) {
-    return !isLocal() && (holds(Role.APPROVER) || agents.stream().anyMatch(agent -> holdsAny(agent.audience().approvers())));
+    return !isLocal()
+        && (holds(Role.APPROVER)
+            || agents.stream().anyMatch(agent -> holdsAny(agent.audience().approvers())));
   }
 
   /** Refuses unless the user has the role. */

@@ -128,7 +128,8 @@ public final class AgentReader {
         access.isPresent(),
         access.map(roles -> roles.texts("use")).orElse(List.of()),
         access.map(roles -> roles.texts("inspect")).orElse(List.of()),
-        root.each("rules").stream().flatMap(rule -> rule.texts("approvers").stream()).toList(), forwardsToken);
+        root.each("rules").stream().flatMap(rule -> rule.texts("approvers").stream()).toList(),
+        forwardsToken);
   }
 
   private static Map<String, AgentFile> byId(List<AgentFile> files) {

@@ -58,7 +58,8 @@ public final class HttpRule implements Function<Situation, Uni<Verdict>> {
             UUID.randomUUID().toString(),
             List.of(),
             null,
-            situation.sender(), "");
+            situation.sender(),
+            "");
     return api.call(
             asking,
             user ->

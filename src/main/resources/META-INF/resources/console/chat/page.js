@@ -9,6 +9,7 @@ import { icon } from "../ui/icons.js";
 import { attempt } from "../ui/notice.js";
 import { saveAs } from "../ui/parts.js";
 import { Composer } from "./composer.js";
+import { constraintsButton } from "./constraints.js";
 import { phaseRail } from "./phase-rail.js";
 import { Session } from "./session.js";
 import { Transcript } from "./transcript.js";
@@ -62,14 +63,16 @@ export class ChatPage {
   view() {
     const session = this.#session;
     const agent = site.agents.find(({ id }) => id === this.#info?.agent);
+    const inspects = agent?.inspect ?? site.agents.every(({ inspect }) => inspect);
     return html`
-      <div class="chat ${this.#inspector.open ? "inspecting" : ""}">
+      <div class="chat ${inspects && this.#inspector.open ? "inspecting" : ""}">
         <div class="chat-head">
           <h1>${this.title}</h1>
-          ${this.#info ? this.#actions(this.#info) : nothing} ${this.#inspector.toggleView()}
+          ${this.#info ? this.#actions(this.#info, inspects) : nothing}
+          ${inspects ? this.#inspector.toggleView() : nothing}
         </div>
         <div class="dialogue">
-          ${agent ? phaseRail(agent, session.conversation) : nothing} ${this.#transcript.view()}
+          ${agent?.inspect ? phaseRail(agent, session.conversation) : nothing} ${this.#transcript.view()}
           <div class="chat-foot">
             ${connection(session)}
             ${this.#composer.view({
@@ -78,13 +81,16 @@ export class ChatPage {
             })}
           </div>
         </div>
-        ${this.#inspector.view(agent)}
+        ${inspects ? this.#inspector.view(agent) : nothing}
       </div>
     `;
   }
 
-  /** @param {Api.Thread} thread */
-  #actions({ id, agent }) {
+  /**
+   * @param {Api.Thread} thread
+   * @param {boolean} inspects
+   */
+  #actions({ id, agent }, inspects) {
     const save = async () => saveAs(`${id}.json`, await (await request("GET", path`/v1/threads/${id}/export`)).blob());
     const remove = async () => {
       await send("DELETE", path`/v1/threads/${id}`);
@@ -98,9 +104,18 @@ export class ChatPage {
     };
     return html`
       <span class="badge">${label(agent)}</span>
-      <button class="quiet" aria-label="Export the thread" title="Export the thread" @click=${() => attempt(save)}>
-        ${icon("download")}
-      </button>
+      ${
+        inspects
+          ? html`<button
+              class="quiet"
+              aria-label="Export the thread"
+              title="Export the thread"
+              @click=${() => attempt(save)}
+            >
+              ${icon("download")}
+            </button>`
+          : constraintsButton(id)
+      }
       <button
         class="quiet"
         aria-label="Delete the thread"

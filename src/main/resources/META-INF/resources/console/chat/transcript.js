@@ -139,10 +139,10 @@ function activity(retry) {
  */
 function announcement({ running, approval, phase, retry, turns }) {
   if (approval) {
-    return "The agent needs your approval.";
+    return "The agent needs approval.";
   }
   if (running) {
-    return retry ? activity(retry) : `The agent is working, in the phase ${phase}.`;
+    return retry ? activity(retry) : `The agent is working${phase && `, in the phase ${phase}`}.`;
   }
   return turns.length > 0 ? "The agent has finished." : "";
 }

@@ -4,16 +4,22 @@ import { redraw } from "../screen.js";
 import { site } from "../site.js";
 import { changed } from "../ui/forms.js";
 import { icon } from "../ui/icons.js";
+import { empty } from "../ui/parts.js";
 import { Composer } from "./composer.js";
 import { startThread } from "./outgoing.js";
 
 /** A new chat: who to ask, and what. */
 export class WelcomePage {
   title = "New chat";
-  #agent = site.agents[0].id;
+  #agent = site.agents[0]?.id;
   #composer = new Composer((text, pin) => startThread(this.#agent, text, pin));
 
   view() {
+    if (site.agents.length === 0) {
+      return html`<div class="welcome">
+        ${empty("No agent is open to you", "Your sign-in has no role that may use one.")}
+      </div>`;
+    }
     const { note, sample } = site.packs.map((pack) => pack.welcome?.(this.#agent)).find(Boolean) ?? {};
     return html`
       <div class="welcome">
@@ -33,7 +39,7 @@ export class WelcomePage {
               `
             : nothing
         }
-        ${site.server.playbook || !site.server.model ? howToConnectModel() : nothing}
+        ${!site.user.onlyChats && (site.server.playbook || !site.server.model) ? howToConnectModel() : nothing}
       </div>
     `;
   }

@@ -4,8 +4,8 @@ import { Action } from "../ui/action.js";
 import { field, submitted } from "../ui/forms.js";
 import { Loaded } from "../ui/loaded.js";
 import { notify } from "../ui/notice.js";
+import { page } from "../ui/page.js";
 import { label } from "./format.js";
-import { page } from "./layout.js";
 import { Unsaved } from "./unsaved.js";
 
 const CHANNELS = ["email", "sms", "push", "in_app"];

@@ -4,10 +4,11 @@ import { addressOf } from "../routes.js";
 import { confirmThen } from "../ui/dialog.js";
 import { Loaded } from "../ui/loaded.js";
 import { attempt } from "../ui/notice.js";
+import { page } from "../ui/page.js";
 import { resourceLink } from "../ui/parts.js";
 import { label, when } from "./format.js";
 import { journeyView } from "./journey.js";
-import { listPage, page, pageOf, stateBadge } from "./layout.js";
+import { listPage, pageOf, stateBadge } from "./layout.js";
 import { countsOf, resultsView } from "./results.js";
 
 const REFRESH_MILLIS = 10_000;

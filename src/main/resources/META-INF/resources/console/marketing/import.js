@@ -4,13 +4,13 @@ import { addStylesheet } from "../site.js";
 import { changed } from "../ui/forms.js";
 import { strokes } from "../ui/icons.js";
 import { notify } from "../ui/notice.js";
+import { page } from "../ui/page.js";
 import { figures } from "../ui/parts.js";
 import { count, counted, label } from "./format.js";
 import { ICONS } from "./icons.js";
 import { ImportHistory, outcomeOf } from "./import-history.js";
 import { problemsView, reportView } from "./import-report.js";
 import { mappingView, optionsView } from "./import-settings.js";
-import { page } from "./layout.js";
 import { shop } from "./shop.js";
 import { Upload } from "./upload.js";
 

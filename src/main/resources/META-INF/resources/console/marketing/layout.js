@@ -1,6 +1,6 @@
 /** What the marketer's pages have in common. */
-import { html, nothing } from "../libraries.js";
-import { addressOf } from "../routes.js";
+import { html } from "../libraries.js";
+import { page } from "../ui/page.js";
 import { Paged } from "../ui/paged.js";
 import { empty, table } from "../ui/parts.js";
 import { label } from "./format.js";
@@ -13,26 +13,6 @@ const TONES = new Map(
     bad: ["failed", "bounced"],
   }).flatMap(([tone, states]) => states.map((state) => [state, tone])),
 );
-
-/**
- * @param {{ title: string, lead?: unknown, within?: string, actions?: unknown }} head `within` names its section
- * @param {unknown} body
- */
-export function page({ title, lead, within, actions }, body) {
-  return html`
-    <div class="page stack">
-      <div class="page-head">
-        <div>
-          ${within ? html`<a class="fine" href=${addressOf(within)}>${label(within)}</a>` : nothing}
-          <h1>${title}</h1>
-          <p class="muted">${lead}</p>
-        </div>
-        <div class="row wrap">${actions}</div>
-      </div>
-      ${body}
-    </div>
-  `;
-}
 
 /**
  * A page that shows the list at `/v1/section` as a table.

@@ -5,10 +5,11 @@ import { Action } from "../ui/action.js";
 import { openDialog } from "../ui/dialog.js";
 import { Loaded } from "../ui/loaded.js";
 import { attempt } from "../ui/notice.js";
+import { page } from "../ui/page.js";
 import { Paged } from "../ui/paged.js";
 import { bullets, resourceLink } from "../ui/parts.js";
 import { count, counted, label, money, when } from "./format.js";
-import { noneYet, page, pageOf, singleClick, stateBadge } from "./layout.js";
+import { noneYet, pageOf, singleClick, stateBadge } from "./layout.js";
 
 /** What Compass found, best first. */
 export class OpportunitiesPage {

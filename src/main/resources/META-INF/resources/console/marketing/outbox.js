@@ -3,10 +3,11 @@ import { html, nothing } from "../libraries.js";
 import { openDialog } from "../ui/dialog.js";
 import { changed } from "../ui/forms.js";
 import { Loaded } from "../ui/loaded.js";
+import { page } from "../ui/page.js";
 import { Paged } from "../ui/paged.js";
 import { empty, properties, resourceLink, table } from "../ui/parts.js";
 import { label, when } from "./format.js";
-import { page, stateBadge } from "./layout.js";
+import { stateBadge } from "./layout.js";
 import { messageView } from "./message.js";
 
 const STATUSES = ["outbox", "sent", "queued", "sending", "skipped", "failed", "bounced", "unknown", "cancelled"];

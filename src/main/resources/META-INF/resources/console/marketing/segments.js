@@ -1,10 +1,11 @@
 import { get, path } from "../api.js";
 import { html } from "../libraries.js";
 import { Loaded } from "../ui/loaded.js";
+import { page } from "../ui/page.js";
 import { Paged } from "../ui/paged.js";
 import { empty, figures, resourceLink, table } from "../ui/parts.js";
 import { count, label, money } from "./format.js";
-import { nameOf, listPage, page, pageOf } from "./layout.js";
+import { nameOf, listPage, pageOf } from "./layout.js";
 
 export const segmentsPage = () =>
   listPage("segments", {

@@ -3,10 +3,10 @@ import { html, nothing } from "../libraries.js";
 import { confirmThen } from "../ui/dialog.js";
 import { changed } from "../ui/forms.js";
 import { attempt, notify } from "../ui/notice.js";
+import { page } from "../ui/page.js";
 import { Paged } from "../ui/paged.js";
 import { empty, table } from "../ui/parts.js";
 import { label, when } from "./format.js";
-import { page } from "./layout.js";
 
 const REASONS = new Map([
   ["complained", "Marked as spam"],

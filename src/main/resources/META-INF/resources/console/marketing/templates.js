@@ -4,9 +4,10 @@ import { Action } from "../ui/action.js";
 import { changed, field, submitted } from "../ui/forms.js";
 import { Loaded } from "../ui/loaded.js";
 import { notify } from "../ui/notice.js";
+import { page } from "../ui/page.js";
 import { resourceLink } from "../ui/parts.js";
 import { label } from "./format.js";
-import { nameOf, listPage, page, pageOf } from "./layout.js";
+import { nameOf, listPage, pageOf } from "./layout.js";
 import { previewView } from "./message.js";
 import { Unsaved } from "./unsaved.js";
 
