@@ -37,7 +37,8 @@ public enum Quirk {
           + "|not a multimodal model|unknown variant .image_url|required for image input"),
   /** The server takes no PDFs. The model is given a note in place of each. */
   NO_PDFS(
-      "(content.part.type|unknown variant|invalid value)\\W{1,4}(input_)?file\\b|not support (pdf|file.input)"),
+      "(content.part.type|unknown variant|invalid value)\\W{1,4}(input_)?file\\b|not support (pdf|file.input)"
+          + "|file inputs are not (currently )?supported"),
   /** The server refused a prompt with PDFs, for no reason that is known. */
   REFUSED_PDFS,
   /** The same for images. One bad file must not make every later call of a thread fail. */

@@ -36,6 +36,7 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
@@ -140,6 +141,23 @@ abstract class ModelContract implements AutoCloseable {
     assertThat(server().prompts()).map(each -> Prompts.media(each).size()).containsExactly(1, 0, 0);
     assertThat(Prompts.text(server().prompts().get(2)))
         .contains("m1.f1 is not shown: this model cannot see images");
+  }
+
+  @Test
+  void aModelThatIsSetToTakeNoPdfsStillGetsImages() {
+    Model model = ((Adapter) model()).assuming(Set.of(Quirk.NO_PDFS));
+    Media photo = SampleFiles.png("", 1);
+
+    all(
+        model,
+        prompt(
+            new Message.User(
+                "Look",
+                List.of(SampleFiles.pdf("", 1).storedAs("m1.f1"), photo.storedAs("m1.f2")))));
+
+    assertThat(Prompts.media(server().prompts().get(0))).containsExactly(photo);
+    assertThat(Prompts.text(server().prompts().get(0)))
+        .contains("m1.f1 is not shown: this model cannot read PDFs");
   }
 
   @Test
