@@ -4,6 +4,7 @@ import { parseArgs } from "node:util";
 import { context } from "./context.js";
 import { edge } from "./edge.js";
 import { imports } from "./imports.js";
+import { loads } from "./loads.js";
 import { preview } from "./preview.js";
 import { RECORDINGS, recordings } from "./recordings.js";
 import { sockets } from "./sockets.js";
@@ -25,6 +26,7 @@ const BENCHMARKS = {
   edge: () => edge(retail),
   preview,
   turns,
+  loads: () => loads(values.only),
   streaming: () => streaming(200, values.only),
   "streaming-500": () => streaming(500, values.only),
 };

@@ -16,8 +16,8 @@ export const textOf = ({ content }) =>
 
 /**
  * @param {(request: ChatRequest, emit: (text: string) => void) => Reply | Promise<Reply>} answer
- *   may emit text before it gives the rest of its reply
- * @param {(name: string) => string} tool answers at /tools/NAME
+ *   may emit text before it gives the rest of its reply. If it throws, the connection is cut
+ * @param {(name: string) => string | Promise<string>} tool answers at /tools/NAME
  */
 export async function startModel(answer, tool = () => "") {
   let replies = 0;
@@ -27,7 +27,7 @@ export async function startModel(answer, tool = () => "") {
     const head = { id: `chatcmpl-${++replies}`, created: 1, model: "bench" };
     response.setHeader("Content-Type", request.stream ? "text/event-stream" : "application/json");
     if (name) {
-      response.end(tool(name));
+      response.end(await tool(name));
       return;
     }
     /** @type {(delta: object, finish_reason?: string) => string} */
@@ -36,7 +36,13 @@ export async function startModel(answer, tool = () => "") {
     if (request.stream) {
       response.write(event({ role: "assistant", content: "" }));
     }
-    const reply = await answer(request, (content) => response.write(event({ content })));
+    const reply = await (async () => answer(request, (content) => response.write(event({ content }))))().catch(
+      () => undefined,
+    );
+    if (!reply) {
+      response.destroy();
+      return;
+    }
     const finish_reason = reply.tool_calls ? "tool_calls" : "stop";
     if (request.stream) {
       const delta = { ...reply, tool_calls: reply.tool_calls?.map((call, index) => ({ index, ...call })) };

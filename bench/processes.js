@@ -1,5 +1,5 @@
 // Starts the programs under test on loopback, and reads what they use from Linux's /proc.
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { connect, createServer } from "node:net";
@@ -118,3 +118,13 @@ export function cpuMicros({ pid }) {
  */
 export const status = ({ pid }, field) =>
   Number(readFileSync(`/proc/${pid}/status`, "utf8").match(new RegExp(`${field}:\\s+(\\d+)`))?.[1]);
+
+/**
+ * The bytes that clients have read from Redis and written to it.
+ * @param {Program} redis
+ */
+export function redisTraffic({ port }) {
+  const stats = execFileSync("redis-cli", ["-p", `${port}`, "info", "stats"], { encoding: "utf8" });
+  const total = (/** @type {string} */ way) => Number(stats.match(new RegExp(`total_net_${way}_bytes:(\\d+)`))?.[1]);
+  return { read: total("output"), written: total("input") };
+}

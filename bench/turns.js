@@ -1,10 +1,10 @@
 // What one turn costs late in a long thread, against early in a short one. The model answers at once.
-import { execFileSync } from "node:child_process";
+
 import { setTimeout as sleep } from "node:timers/promises";
 import { open } from "./client.js";
 import { median, rounded, timed } from "./measure.js";
 import { startModel } from "./model.js";
-import { startPleat, startRedis } from "./processes.js";
+import { redisTraffic, startPleat, startRedis } from "./processes.js";
 
 /** @import { ChatRequest, Reply } from "./model.js" */
 /** @import { Program } from "./processes.js" */
@@ -110,10 +110,7 @@ async function oneTurn(server, redis, thread) {
 }
 
 /** @param {Program} redis */
-function traffic({ port }) {
-  const stats = execFileSync("redis-cli", ["-p", `${port}`, "info", "stats"], { encoding: "utf8" });
-  return [...stats.matchAll(/^total_net_(?:in|out)put_bytes:(\d+)/gm)].reduce(
-    (sum, match) => sum + Number(match[1]),
-    0,
-  );
+function traffic(redis) {
+  const { read, written } = redisTraffic(redis);
+  return read + written;
 }

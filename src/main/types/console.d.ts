@@ -46,6 +46,8 @@ declare namespace Chat {
   interface Tool {
     kind: "tool";
     id: string;
+    /** The id of the reply that made the call. */
+    reply: string;
     name: string;
     arguments: string;
     result?: { view: string; failed: boolean; status: Status; tokens: number; wholeTokens: number };

@@ -68,6 +68,15 @@ final class AgUi {
     return event("TOOL_CALL_END").put("toolCallId", handle);
   }
 
+  /** Puts an activity in a message's place. AG-UI has no event that removes one message. */
+  static ObjectNode withdrawn(String messageId) {
+    return event("ACTIVITY_SNAPSHOT")
+        .put("messageId", messageId)
+        .put("activityType", "pleat.withdrawn")
+        .put("replace", true)
+        .set("content", Json.object().put("reasoningId", reasoningId(messageId)));
+  }
+
   static ObjectNode messagesSnapshot(JsonNode messages) {
     return event("MESSAGES_SNAPSHOT").set("messages", messages);
   }

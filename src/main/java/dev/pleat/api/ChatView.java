@@ -26,6 +26,7 @@ final class ChatView {
           "TEXT_MESSAGE_CONTENT",
           "TEXT_MESSAGE_END",
           "MESSAGES_SNAPSHOT",
+          "ACTIVITY_SNAPSHOT",
           "error");
   private static final Set<String> THREAD_FIELDS =
       Set.of(

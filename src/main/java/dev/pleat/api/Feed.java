@@ -5,16 +5,19 @@ import dev.pleat.agent.Engine;
 import dev.pleat.agent.live.Broadcast;
 import dev.pleat.agent.live.LiveReply;
 import dev.pleat.api.auth.User;
+import dev.pleat.async.Worker;
 import dev.pleat.thread.Entry;
 import dev.pleat.thread.ThreadInfo;
 import dev.pleat.thread.ThreadLog;
 import dev.pleat.thread.ThreadStore;
 import io.smallrye.mutiny.Uni;
+import io.smallrye.mutiny.infrastructure.Infrastructure;
 import io.smallrye.mutiny.subscription.Cancellable;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -63,6 +66,8 @@ final class Feed implements Broadcast.Watcher {
   private boolean busy;
   private volatile boolean closed;
   private volatile long writingSince;
+  private final AtomicBoolean watchingWrites = new AtomicBoolean();
+  private volatile Cancellable writeWatch = () -> {};
 
   Feed(Engine engine, String threadId, User user, Playback playback, Client client) {
     this.engine = engine;
@@ -85,6 +90,7 @@ final class Feed implements Broadcast.Watcher {
     closed = true;
     waiting.clear();
     watch.cancel();
+    writeWatch.cancel();
   }
 
   @Override
@@ -119,10 +125,6 @@ final class Feed implements Broadcast.Watcher {
   }
 
   private void pump() {
-    long since = writingSince;
-    if (since != 0 && System.nanoTime() - since > LONGEST_WRITE.toNanos()) {
-      tooSlow();
-    }
     Supplier<Uni<Void>> work = claim();
     if (work != null) {
       Uni.createFrom().deferred(work::get).subscribe().with(done -> released(), this::failed);
@@ -145,7 +147,7 @@ final class Feed implements Broadcast.Watcher {
       List<Entry> entries = List.copyOf(waiting);
       waiting.clear();
       backlog = 0;
-      return () -> play(entries, 0);
+      return () -> Worker.start(() -> play(entries, 0));
     }
     if (playback.inReply()) {
       LiveReply live = engine.broadcast().live(threadId, playback.position()).orElse(null);
@@ -160,6 +162,7 @@ final class Feed implements Broadcast.Watcher {
                 .log()
                 .store()
                 .buffered(threadId, playback.position())
+                .emitOn(Infrastructure.getDefaultWorkerPool())
                 .chain(text -> send(playback.upTo(LiveReply.decode(text))));
       }
     }
@@ -181,6 +184,7 @@ final class Feed implements Broadcast.Watcher {
                     .log()
                     .store()
                     .find(threadId)
+                    .emitOn(Infrastructure.getDefaultWorkerPool())
                     .chain(
                         found ->
                             isStillMine(found) ? playPage(page) : Uni.createFrom().voidItem()));
@@ -213,9 +217,9 @@ final class Feed implements Broadcast.Watcher {
       if (playback.withdraws(entry)) {
         int rest = i + 1;
         return send(frames)
-            .chain(() -> History.upTo(entry.position(), threadId, engine.log()))
-            .chain(messages -> send(playback.take(entry, messages)))
-            .chain(() -> play(entries, rest));
+            .chain(() -> History.toCorrect(entry, threadId, engine.log()))
+            .chain(messages -> send(playback.take(entry, messages.orElse(null))))
+            .chain(() -> Worker.start(() -> play(entries, rest)));
       }
       frames.addAll(playback.take(entry, null));
     }
@@ -228,7 +232,33 @@ final class Feed implements Broadcast.Watcher {
       return Uni.createFrom().voidItem();
     }
     writingSince = System.nanoTime();
+    watchWrites(LONGEST_WRITE.toNanos());
     return client.send(frames).invoke(() -> writingSince = 0).onFailure().invoke(this::close);
+  }
+
+  /** One timer serves all writes, since a timer for each would slow every token. */
+  private void watchWrites(long nanos) {
+    if (!watchingWrites.getAndSet(true)) {
+      writeWatch =
+          Uni.createFrom()
+              .voidItem()
+              .onItem()
+              .delayIt()
+              .by(Duration.ofNanos(nanos))
+              .subscribe()
+              .with(due -> checkWrite());
+    }
+  }
+
+  private void checkWrite() {
+    watchingWrites.set(false);
+    long since = writingSince;
+    long left = LONGEST_WRITE.toNanos() - (System.nanoTime() - since);
+    if (since != 0 && left <= 0) {
+      tooSlow();
+    } else if (since != 0) {
+      watchWrites(left);
+    }
   }
 
   private synchronized boolean inspects() {
@@ -261,6 +291,9 @@ final class Feed implements Broadcast.Watcher {
   private void failed(Throwable failure) {
     if (failure instanceof ThreadLog.NewerFormat) {
       end("newer_format", String.valueOf(failure.getMessage()));
+    } else if (failure instanceof ThreadLog.Unreadable) {
+      LOG.errorf(failure, "Thread %s could not be read", threadId);
+      end("unreadable", String.valueOf(failure.getMessage()));
     } else if (!closed) {
       LOG.debugf(failure, "Thread %s could not be read", threadId);
       hinted(ThreadStore.Hint.Kind.MISSED);

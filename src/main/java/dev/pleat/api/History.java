@@ -10,13 +10,32 @@ import dev.pleat.thread.Event;
 import dev.pleat.thread.LoggedToolCall;
 import dev.pleat.thread.ThreadLog;
 import io.smallrye.mutiny.Uni;
+import java.util.Optional;
 
 /**
  * A thread's messages in AG-UI's form, as a client that had followed all its events would hold
  * them.
  */
 final class History {
+  private static final int MOST_RESENT_ENTRIES = 1_000;
+  private static final int MOST_RESENT_CHARS = 256 << 10;
+
   private History() {}
+
+  /**
+   * The messages with which to correct a client. Absent if they are too many to send for the sake
+   * of one withdrawn reply.
+   */
+  static Uni<Optional<ArrayNode>> toCorrect(Entry entry, String threadId, ThreadLog log) {
+    boolean needed = !(entry.event() instanceof Event.CallFailed failed && failed.withdrawn());
+    return needed || entry.position() <= MOST_RESENT_ENTRIES
+        ? upTo(entry.position(), threadId, log)
+            .map(
+                messages ->
+                    Optional.of(messages)
+                        .filter(all -> needed || Json.write(all).length() <= MOST_RESENT_CHARS))
+        : Uni.createFrom().item(Optional.empty());
+  }
 
   static Uni<ArrayNode> upTo(long position, String threadId, ThreadLog log) {
     return log.entries(threadId, 0)

@@ -72,11 +72,13 @@ final class Playback {
   /**
    * The frames of the next entry.
    *
-   * @param messages the thread's messages, if the entry {@link #withdraws} something
+   * @param messages the thread's messages, if the entry {@link #withdraws} something. Without them,
+   *     a withdrawn reply is replaced on its own.
    */
   List<ObjectNode> take(Entry entry, @Nullable ArrayNode messages) {
     Event event = entry.event();
     List<ObjectNode> own = Frames.of(threadId, entry);
+    boolean withdraws = withdraws(entry);
     List<ObjectNode> frames = new ArrayList<>();
     int had = resume == null ? 0 : resume.frames();
     int numberedFrom = 0;
@@ -108,8 +110,13 @@ final class Playback {
           frames.add(Cursor.in(entry, TEXT_END).mark(AgUi.textEnd(failed.messageId())));
         }
       }
-      if (failed.withdrawn() && messages != null) {
-        frames.add(Cursor.in(entry, SNAPSHOT).mark(AgUi.messagesSnapshot(messages)));
+      if (failed.withdrawn() && withdraws) {
+        frames.add(
+            Cursor.in(entry, SNAPSHOT)
+                .mark(
+                    messages == null
+                        ? AgUi.withdrawn(failed.messageId())
+                        : AgUi.messagesSnapshot(messages)));
       }
     }
     for (int i = Math.max(0, had - numberedFrom); i < own.size(); i++) {

@@ -29,7 +29,7 @@ import org.eclipse.microprofile.config.Config;
 
 /** Chooses how users sign in, and puts the sign-in check before every route. */
 class AuthWiring {
-  private static final int BEFORE_OTHER_FILTERS = 1_000;
+  static final int BEFORE_OTHER_FILTERS = 1_000;
 
   @Singleton
   SignIn signIn(AuthSettings settings, Config config, Clock clock) {

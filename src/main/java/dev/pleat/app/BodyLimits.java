@@ -1,10 +1,13 @@
 package dev.pleat.app;
 
+import dev.pleat.api.LargeBodies;
 import dev.pleat.pack.Packs;
 import io.quarkus.vertx.http.runtime.VertxHttpRecorder;
+import io.quarkus.vertx.http.runtime.filters.Filters;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.event.Observes;
+import jakarta.inject.Singleton;
 
 /**
  * Keeps request bodies small, because they are read into memory. A pack may exempt routes that
@@ -16,12 +19,25 @@ class BodyLimits {
       """
       {"title":"Content Too Large","status":413,"detail":"A request body may have at most 10 MB."}""";
 
+  @Singleton
+  LargeBodies largeBodies(Packs packs) {
+    return new LargeBodies(LIMIT, path -> streamsToDisk(path, packs));
+  }
+
+  void admitInTurn(@Observes Filters filters, LargeBodies bodies) {
+    filters.register(bodies, AuthWiring.BEFORE_OTHER_FILTERS - 1);
+  }
+
+  private static boolean streamsToDisk(String path, Packs packs) {
+    return packs.on().stream().anyMatch(pack -> pack.takesLargeBody(path));
+  }
+
   void install(@Observes Router router, Packs packs) {
     router.route().order(0).handler(context -> check(context, packs));
   }
 
   private static void check(RoutingContext context, Packs packs) {
-    if (packs.on().stream().anyMatch(pack -> pack.takesLargeBody(context.normalizedPath()))) {
+    if (streamsToDisk(context.normalizedPath(), packs)) {
       context.next();
       return;
     }

@@ -22,7 +22,7 @@ public interface LimitSettings {
   @WithDefault("500ms")
   Duration retryDelay();
 
-  @WithDefault("10s")
+  @WithDefault("4s")
   Duration lease();
 
   @WithDefault("1000")

@@ -1,5 +1,6 @@
 package dev.pleat.sql;
 
+import dev.pleat.async.Unavailable;
 import io.agroal.api.AgroalDataSource;
 import io.agroal.api.configuration.AgroalConnectionPoolConfiguration.ConnectionValidator;
 import io.agroal.api.configuration.supplier.AgroalDataSourceConfigurationSupplier;
@@ -129,7 +130,10 @@ public final class Database implements AutoCloseable {
         throw failure;
       }
     } catch (SQLException e) {
-      throw new IllegalStateException("The database failed: " + e.getMessage(), e);
+      String message = "The database failed: " + e.getMessage();
+      throw dialect.isUnavailable(e)
+          ? new Unavailable(message, e)
+          : new IllegalStateException(message, e);
     }
   }
 

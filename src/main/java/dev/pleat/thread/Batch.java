@@ -28,7 +28,9 @@ public record Batch(List<Pending> pending, long signature, long previous, int st
     REJECTED,
     STARTED,
     /** Started, with a sub-agent that has not ended. */
-    DELEGATED
+    DELEGATED,
+    /** Its sub-agent was interrupted, and will carry on. */
+    SUSPENDED
   }
 
   /**
@@ -47,6 +49,10 @@ public record Batch(List<Pending> pending, long signature, long previous, int st
 
     public boolean running() {
       return stage == Stage.STARTED || stage == Stage.DELEGATED;
+    }
+
+    public boolean hasSubAgent() {
+      return stage == Stage.DELEGATED || stage == Stage.SUSPENDED;
     }
 
     public Optional<Answer> lastAnswer() {
@@ -105,7 +111,10 @@ public record Batch(List<Pending> pending, long signature, long previous, int st
       next = change(decided.handle(), each -> each.decided(decided.verdict()));
     } else if (event instanceof Event.ToolsStarted started) {
       for (String handle : started.handles()) {
-        next = next.change(handle, each -> each.at(Stage.STARTED));
+        next =
+            next.change(
+                handle,
+                each -> each.at(each.stage() == Stage.SUSPENDED ? Stage.DELEGATED : Stage.STARTED));
       }
     } else if (event instanceof Event.ApprovalAsked asked) {
       for (Event.Question question : asked.questions()) {
@@ -122,7 +131,12 @@ public record Batch(List<Pending> pending, long signature, long previous, int st
       // Recovery has closed the unrepeatable calls, so any still running can start again.
       next =
           new Batch(
-              Lists.map(pending, each -> each.running() ? each.at(Stage.NEW) : each),
+              Lists.map(
+                  pending,
+                  each ->
+                      each.running()
+                          ? each.at(each.hasSubAgent() ? Stage.SUSPENDED : Stage.NEW)
+                          : each),
               signature,
               previous,
               streak);

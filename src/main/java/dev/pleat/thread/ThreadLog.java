@@ -1,10 +1,13 @@
 package dev.pleat.thread;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pleat.async.Capacity;
+import dev.pleat.async.Worker;
 import dev.pleat.json.Json;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -21,7 +24,10 @@ public final class ThreadLog {
   /** How many entries one read brings. */
   public static final int PAGE = 200;
 
-  private static final int SNAPSHOT_EVERY = 40;
+  private static final int SNAPSHOT_EVERY = 200;
+
+  /** What a result of unknown size is taken to be. */
+  private static final long LARGE_RESULT = 5_000_000;
 
   /** Raise this when the shape of the state changes. A snapshot of another format is ignored. */
   private static final String SNAPSHOT_FORMAT = "2 ";
@@ -33,6 +39,7 @@ public final class ThreadLog {
   private static final Duration BRIEF_LEASE = Duration.ofSeconds(30);
 
   private final ThreadStore store;
+  private final RecentStates recent = new RecentStates();
 
   public ThreadLog(ThreadStore store) {
     this.store = store;
@@ -43,12 +50,16 @@ public final class ThreadLog {
   }
 
   public Uni<ThreadStore.Posted> post(String threadId, Input input, int maxWaiting) {
-    return store.post(threadId, new ThreadStore.Letter(input.id(), Json.write(input)), maxWaiting);
+    return Worker.start(
+        () ->
+            store.post(
+                threadId, new ThreadStore.Letter(input.id(), Json.write(input)), maxWaiting));
   }
 
   public Uni<List<Input>> inbox(String threadId) {
     return store
         .inbox(threadId)
+        .emitOn(Infrastructure.getDefaultWorkerPool())
         .map(letters -> letters.stream().map(each -> Json.read(each.body(), Input.class)).toList());
   }
 
@@ -100,8 +111,43 @@ public final class ThreadLog {
         .transformToMultiAndConcatenate(page -> Multi.createFrom().iterable(page));
   }
 
-  /** The thread's state now: its snapshot, and the entries since. */
+  /** Notes that a draft has been appended. */
+  public void appended(String threadId, Draft draft) {
+    List<Entry> entries = draft.entries();
+    if (!entries.isEmpty()) {
+      recent.put(
+          threadId, new RecentStates.Known(draft.state(), entries.get(entries.size() - 1).at()));
+    }
+  }
+
+  /** The thread's state now. */
   public Uni<ThreadState> state(String threadId) {
+    return Uni.createFrom()
+        .deferred(
+            () ->
+                recent
+                    .of(threadId)
+                    .map(known -> catchUp(threadId, known))
+                    .orElseGet(() -> load(threadId)));
+  }
+
+  private Uni<ThreadState> catchUp(String threadId, RecentStates.Known known) {
+    return page(threadId, known.state().position() - 1)
+        .chain(
+            page -> {
+              if (page.isEmpty() || page.size() == PAGE || !page.get(0).at().equals(known.at())) {
+                return load(threadId);
+              }
+              ThreadState state = known.state();
+              for (Entry entry : page.subList(1, page.size())) {
+                state = state.after(entry);
+              }
+              return Uni.createFrom().item(state);
+            });
+  }
+
+  /** Reads the snapshot, and the entries since. */
+  private Uni<ThreadState> load(String threadId) {
     return store
         .snapshot(threadId)
         .emitOn(Infrastructure.getDefaultWorkerPool())
@@ -113,6 +159,21 @@ public final class ThreadLog {
                     .scan(() -> start, ThreadState::after)
                     .collect()
                     .last());
+  }
+
+  /** A stored text, on a worker. A large one is read once the caller's claim has room for it. */
+  public Uni<Optional<String>> result(String threadId, String handle) {
+    return Uni.createFrom()
+        .context(
+            context -> {
+              Capacity.Claim claim = Capacity.Claim.in(context);
+              return store
+                  .resultSize(threadId, handle)
+                  .call(size -> claim.take(size.orElse(LARGE_RESULT)))
+                  .chain(() -> store.result(threadId, handle))
+                  .emitOn(Infrastructure.getDefaultWorkerPool())
+                  .call(text -> claim.settle(text.orElse("").length()));
+            });
   }
 
   /** Where a thread stands. One that an earlier release wrote last is read from its log. */
@@ -255,6 +316,14 @@ public final class ThreadLog {
   }
 
   private static Entry decode(String text) {
+    try {
+      return decodeAnyFormat(text);
+    } catch (IllegalArgumentException | UncheckedIOException damaged) {
+      throw new Unreadable(damaged);
+    }
+  }
+
+  private static Entry decodeAnyFormat(String text) {
     JsonNode tree = Json.read(text, JsonNode.class);
     int format = tree.path("v").asInt();
     if (format > Entry.FORMAT) {
@@ -274,6 +343,17 @@ public final class ThreadLog {
       super(
           "This thread was written by a newer Pleat (format %d; this release reads up to %d). Upgrade Pleat to open it."
               .formatted(format, Entry.FORMAT));
+    }
+  }
+
+  /** An entry is damaged, so trying again will not help. */
+  public static final class Unreadable extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    Unreadable(Throwable cause) {
+      super(
+          "Part of this thread's log is damaged, and cannot be read. The server's log has the details.",
+          cause);
     }
   }
 }

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -84,6 +85,11 @@ public interface ThreadStore {
   Uni<Optional<String>> snapshot(String threadId);
 
   Uni<Optional<String>> result(String threadId, String handle);
+
+  /** The size of a result in bytes, if that is known without reading it. */
+  default Uni<OptionalLong> resultSize(String threadId, String handle) {
+    return Uni.createFrom().item(OptionalLong.empty());
+  }
 
   /**
    * Adds to the text of the reply in flight, whose start is logged at {@code position}. It is

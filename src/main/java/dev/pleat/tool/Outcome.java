@@ -1,5 +1,7 @@
 package dev.pleat.tool;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pleat.json.Json;
 import dev.pleat.model.Media;
 import dev.pleat.thread.Pointer;
@@ -56,6 +58,12 @@ public record Outcome(
   /** The same outcome, in other words. */
   public Outcome saying(String other) {
     return new Outcome(other, failed, pointers, summary, files, uncertain);
+  }
+
+  /** The characters of its text and files. */
+  public long size() {
+    return text.length()
+        + files.stream().mapToLong(file -> requireNonNullElse(file.data(), "").length()).sum();
   }
 
   public Outcome pointingTo(Pointer... resources) {

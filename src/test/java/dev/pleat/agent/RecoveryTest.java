@@ -4,6 +4,7 @@ import static dev.pleat.testing.Script.call;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pleat.agent.loop.Limits;
+import dev.pleat.model.Message;
 import dev.pleat.testing.Prompts;
 import dev.pleat.testing.RedisServer;
 import dev.pleat.testing.Script;
@@ -12,12 +13,14 @@ import dev.pleat.testing.TestAgent;
 import dev.pleat.testing.TestEngine;
 import dev.pleat.thread.Input;
 import dev.pleat.thread.Item;
+import dev.pleat.thread.ThreadInfo;
 import dev.pleat.tool.Agent;
 import dev.pleat.tool.Invocation;
 import dev.pleat.tool.Outcome;
 import dev.pleat.tool.Traits;
 import io.smallrye.mutiny.Uni;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.BlockingQueue;
@@ -61,6 +64,7 @@ class RecoveryTest {
         new TestAgent()
             .asyncTool("read", Traits.READS, body)
             .asyncTool("charge", Traits.WRITES, body)
+            .delegating()
             .build();
     return new TestEngine(Stores.redis(REDIS), agent, model, model, LIMITS, threadId);
   }
@@ -107,6 +111,76 @@ class RecoveryTest {
 
     assertThat(last.ending().code()).isEqualTo("recovery_limit");
     assertThat(started).isEmpty();
+  }
+
+  @Test
+  void onlyTheThreadThatKeepsKillingTheServerIsGivenUp() throws InterruptedException {
+    model.then(call("read", "{}")).then(call("read", "{'n':1}"));
+    ThreadInfo bystander =
+        new ThreadInfo("by-" + threadId, "test", Engine.LOCAL_USER, "", Instant.EPOCH);
+    for (int crash = 0; crash < 6; crash++) {
+      TestEngine doomed = replica(Uni.createFrom().nothing());
+      doomed.post(new Input.Say("1", "Go.", false));
+      started.take();
+      TestEngine.await(doomed.engine().send(bystander, new Input.Say("1", "Go.", false)));
+      if (crash < 3) {
+        started.take();
+      }
+      doomed.close();
+    }
+
+    TestEngine last = replica(Uni.createFrom().item(Outcome.text("Fine.")));
+    last.engine().start();
+    org.awaitility.Awaitility.await()
+        .atMost(Duration.ofMinutes(1))
+        .until(() -> TestEngine.await(last.engine().log().state(bystander.id())).turn() == null);
+    takeOver(last);
+
+    assertThat(last.ending().code()).isEqualTo("recovery_limit");
+    assertThat(model.lastSeen()).isEqualTo("Fine.");
+  }
+
+  @Test
+  void aSubAgentCarriesOnWhereItWasInterrupted() throws InterruptedException {
+    model
+        .then(call("delegate", "{'task':'Do it.','tools':['read']}"))
+        .then(call("read", "{}"))
+        .then("It was fine.");
+    TestEngine first = replica(Uni.createFrom().nothing());
+    first.post(new Input.Say("1", "Go.", false));
+    started.take();
+    first.close();
+
+    TestEngine second = replica(Uni.createFrom().item(Outcome.text("Fine.")));
+    takeOver(second);
+
+    assertThat(model.prompts()).hasSize(4);
+    assertThat(Prompts.results(model.prompts().get(2))).map(Message::text).containsExactly("Fine.");
+    assertThat(model.lastSeen()).isEqualTo("It was fine.");
+  }
+
+  @Test
+  void aSubAgentStopsBetweenStepsAtAShutdownAndRepeatsNothing() throws InterruptedException {
+    model
+        .then(call("delegate", "{'task':'Do it.','tools':['charge']}"))
+        .then(call("charge", "{}"))
+        .then("It is charged.");
+    CompletableFuture<Outcome> answer = new CompletableFuture<>();
+    TestEngine first = replica(Uni.createFrom().completionStage(answer));
+    first.post(new Input.Say("1", "Go.", false));
+    started.take();
+    Uni<Void> stopped = first.engine().stop(Duration.ofMinutes(1));
+    answer.complete(Outcome.text("Charged."));
+    TestEngine.await(stopped);
+    assertThat(model.prompts()).hasSize(2);
+
+    takeOver(replica(Uni.createFrom().nothing()));
+
+    assertThat(started).isEmpty();
+    assertThat(Prompts.results(model.prompts().get(2)))
+        .map(Message::text)
+        .containsExactly("Charged.");
+    assertThat(model.lastSeen()).isEqualTo("It is charged.");
   }
 
   @Test

@@ -32,13 +32,17 @@ class StockClientIT {
   private final String id = UUID.randomUUID().toString();
 
   private void scriptAFoldedApprovedTurn() {
-    model.then(
-        new Reply(
-            "Reading it. ",
-            List.of(call("table", "{'seed':1}"), call("delegate", "{'task':'Count'}")),
-            TextNode.valueOf("The table first."),
-            false,
-            null));
+    // In one piece, so that its reasoning is sent before its text.
+    model.thenStream(
+        prompt ->
+            Multi.createFrom()
+                .item(
+                    new Reply(
+                        "Reading it. ",
+                        List.of(call("table", "{'seed':1}"), call("delegate", "{'task':'Count'}")),
+                        TextNode.valueOf("The table first."),
+                        false,
+                        null)));
     model.then(call("query_result", "{'result':'r0'}")).then("I counted.");
     model.then(
         call("pin_constraint", "{'quote':'Refund it'}"),

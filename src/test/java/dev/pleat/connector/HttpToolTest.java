@@ -8,6 +8,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.pleat.async.Capacity;
 import dev.pleat.json.Json;
 import dev.pleat.model.Media;
 import dev.pleat.testing.PleatServer;
@@ -27,6 +28,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.net.URLDecoder;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -139,6 +141,29 @@ class HttpToolTest {
 
     assertThat(outcome.text()).isEqualTo(result.replace('¶', '\n'));
     assertThat(outcome.failed()).isEqualTo(status != 200);
+  }
+
+  @Test
+  void aLargeAnswerComesIntoMemoryWholeOnceThereIsRoom() {
+    String large = "né🎁 ".repeat(300_000);
+    CompletableFuture<Void> sent = new CompletableFuture<>();
+    answer = request -> request.response().setChunked(true).end(large).onSuccess(sent::complete);
+    Capacity room = new Capacity(1, Capacity.SMALL_TEXT);
+    Capacity.Claim other = room.claim("bo");
+    assertThat(other.tryTake(1_000_000)).isTrue();
+    Capacity.Claim claim = room.claim("ana");
+
+    CompletableFuture<Outcome> outcome =
+        claim
+            .around(AgentFolder.start(tool("url: '${API}/t'"), "ana", "{}"))
+            .subscribeAsCompletionStage();
+    sent.join();
+    other.after(Duration.ofMillis(300)).await().indefinitely();
+    assertThat(outcome).isNotDone();
+
+    other.close();
+    assertThat(outcome.join().text()).isEqualTo(large);
+    assertThat(room.claim("bo").tryTake(1_000_000)).isFalse();
   }
 
   @Test

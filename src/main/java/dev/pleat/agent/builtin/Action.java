@@ -37,7 +37,10 @@ public interface Action {
     return Uni.createFrom().item(Proposal.toRun(spec().name()));
   }
 
-  /** Whether it keeps its own limits and heeds a cancel, so that the loop never interrupts it. */
+  /**
+   * Whether it keeps its own limits and heeds a cancel, so that the loop never interrupts it. Such
+   * an action logs its own progress, and carries on from there after a crash.
+   */
   default boolean endsItself() {
     return false;
   }
@@ -58,6 +61,9 @@ public interface Action {
    * @param effect appended together with the result
    */
   record Done(Outcome outcome, Result.Status status, @Nullable Event effect) {
+    /** The process is shutting down, and the next one carries on with the call. */
+    public static final Done LEFT_OPEN = notRun("Left for the next holder of the lease.");
+
     public Done(Outcome outcome, @Nullable Event effect) {
       this(outcome, outcome.failed() ? Result.Status.FAILED : Result.Status.OK, effect);
     }

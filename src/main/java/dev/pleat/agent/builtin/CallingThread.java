@@ -18,7 +18,6 @@ import dev.pleat.tool.Agent;
 import dev.pleat.tool.Refusal;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
-import io.smallrye.mutiny.infrastructure.Infrastructure;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -78,7 +77,7 @@ public record CallingThread(
   }
 
   Uni<Optional<String>> read(String handle) {
-    return log.store().result(threadId(), handle).emitOn(Infrastructure.getDefaultWorkerPool());
+    return log.result(threadId(), handle);
   }
 
   Multi<Entry> entries() {

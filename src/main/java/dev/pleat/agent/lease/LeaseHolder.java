@@ -2,14 +2,14 @@ package dev.pleat.agent.lease;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.pleat.agent.live.Broadcast;
 import dev.pleat.agent.live.Streamer;
 import dev.pleat.agent.loop.Loop;
-import dev.pleat.agent.loop.Oversight;
 import dev.pleat.agent.workspace.CallHistory;
 import dev.pleat.agent.workspace.Workspace;
+import dev.pleat.async.Capacity;
 import dev.pleat.async.OneAtATime;
 import dev.pleat.async.Signal;
+import dev.pleat.async.Unavailable;
 import dev.pleat.model.Chunk;
 import dev.pleat.thread.Draft;
 import dev.pleat.thread.Event;
@@ -20,13 +20,14 @@ import dev.pleat.thread.ThreadInfo;
 import dev.pleat.thread.ThreadLog;
 import dev.pleat.thread.ThreadState;
 import dev.pleat.thread.ThreadStore;
+import dev.pleat.thread.Turn;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.subscription.Cancellable;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.function.BooleanSupplier;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -35,15 +36,19 @@ import org.jspecify.annotations.Nullable;
 final class LeaseHolder implements Workspace {
   private static final Logger LOG = Logger.getLogger(LeaseHolder.class);
 
+  /** After this many recoveries in one step, the thread may be what stops the process. */
+  private static final int SUSPECT_AFTER = 2;
+
   private final ThreadInfo thread;
-  private final Lease lease;
+  private final Replica replica;
+  private final Tenure tenure;
   private final ThreadLog log;
-  private final Broadcast broadcast;
-  private final Oversight oversight;
-  private final BooleanSupplier leaving;
   private final OneAtATime appends = new OneAtATime();
   private final InboxCache inbox;
   private final CallHistory history;
+  private final Capacity.Claim takeover;
+  private final Capacity.Claim alone;
+  private final AtomicBoolean regaining = new AtomicBoolean();
 
   /** Raised once this process can no longer be sure of the log, and so must not act on it. */
   private final Signal lost = new Signal();
@@ -51,55 +56,65 @@ final class LeaseHolder implements Workspace {
   private volatile ThreadState state = ThreadState.EMPTY;
   private volatile @Nullable Streamer streamer;
 
-  LeaseHolder(
-      ThreadInfo thread,
-      Lease lease,
-      ThreadLog log,
-      Broadcast broadcast,
-      Oversight oversight,
-      BooleanSupplier leaving) {
+  /** Whether the lease has been given up on purpose, or is about to be. */
+  private volatile boolean released;
+
+  LeaseHolder(ThreadInfo thread, Lease lease, Replica replica) {
     this.thread = thread;
-    this.lease = lease;
-    this.log = log;
-    this.broadcast = broadcast;
-    this.oversight = oversight;
-    this.leaving = leaving;
+    this.replica = replica;
+    this.log = replica.log();
+    this.tenure = new Tenure(log.store(), thread, lease, replica.leaseTime());
+    this.takeover = replica.takeovers().claim(thread.owner());
+    this.alone = replica.suspects().claim(thread.owner());
     this.history = new CallHistory(log, thread.id());
     this.inbox = new InboxCache(log, thread.id(), appends);
   }
 
-  /** Works until the thread must wait, the lease is lost or the process shuts down. Never fails. */
-  Uni<Void> drive(Loop loop, Duration leaseTime) {
+  /**
+   * Works until the thread must wait, the lease is lost or the process shuts down. Never fails.
+   *
+   * @param abandoned whether a sweep found the thread, so that nobody is waiting on this very
+   *     moment
+   */
+  Uni<Void> drive(Loop loop, boolean abandoned) {
+    Duration beat = replica.leaseTime().dividedBy(4);
     Cancellable heartbeat =
         Multi.createFrom()
             .ticks()
-            .startingAfter(leaseTime.dividedBy(4))
-            .every(leaseTime.dividedBy(4))
+            .onExecutor(replica.timer())
+            .startingAfter(beat)
+            .every(beat)
             .subscribe()
-            .with(tick -> renew(leaseTime));
+            .with(tick -> renew());
     Uni<Boolean> work =
-        log.state(thread.id())
+        takeover
+            .take(abandoned ? 1 : 0)
+            .chain(() -> log.state(thread.id()))
             .invoke(loaded -> state = loaded)
+            .call(this::waitIfSuspect)
             .chain(
                 () ->
                     Uni.createFrom()
                         .deferred(() -> loop.untilRest(this).chain(this::release))
                         .repeat()
-                        .until(released -> released)
+                        .until(rests -> rests)
                         .collect()
                         .last())
             .map(last -> !leaving());
     return lost.race(work, () -> false)
         .onFailure()
-        .invoke(failure -> LOG.errorf(failure, "Thread %s is left for another try", thread.id()))
+        .invoke(this::left)
         .onFailure()
         .recoverWithItem(false)
         .invoke(
             () -> {
+              released = true;
               heartbeat.cancel();
+              takeover.close();
+              alone.close();
               stopStreaming();
             })
-        .call(rested -> rested ? Uni.createFrom().voidItem() : log.store().abandon(lease))
+        .call(rested -> rested ? Uni.createFrom().voidItem() : log.store().abandon(tenure.lease()))
         .onFailure()
         .recoverWithNull()
         .replaceWithVoid();
@@ -119,33 +134,67 @@ final class LeaseHolder implements Workspace {
     if (leaving()) {
       return Uni.createFrom().item(true);
     }
+    released = true;
     return log.store()
-        .release(lease, seen.stream().map(Input::id).collect(toSet()))
+        .release(tenure.lease(), seen.stream().map(Input::id).collect(toSet()))
         .invoke(
-            released -> {
-              if (!released) {
+            gone -> {
+              released = gone;
+              if (!gone) {
                 nudge();
               }
             });
   }
 
   /** Notices from other replicas can be lost, so each renewal also reads the inbox again. */
-  private void renew(Duration leaseTime) {
-    log.store()
-        .renew(lease, leaseTime)
+  private void renew() {
+    tenure
+        .renew()
+        .chain(held -> held ? Uni.createFrom().voidItem() : regain())
         .subscribe()
         .with(
-            held -> {
-              if (held) {
-                nudge();
-              } else {
+            held -> nudge(),
+            failure -> {
+              if (failure instanceof Fenced) {
                 halt();
+              } else {
+                LOG.debugf(failure, "The lease on thread %s was not renewed", thread.id());
               }
-            },
-            failure ->
-                LOG.warnf(
-                    "The lease on thread %s was not renewed: %s",
-                    thread.id(), failure.getMessage()));
+            });
+  }
+
+  /** The lease ran out, perhaps only because the store was away. */
+  private Uni<Void> regain() {
+    return released || regaining.getAndSet(true)
+        ? Uni.createFrom().voidItem()
+        : appends
+            .run(
+                () ->
+                    released || lost.raised()
+                        ? Uni.createFrom().voidItem()
+                        : tenure.regain(state.position()))
+            .eventually(() -> regaining.set(false));
+  }
+
+  private Uni<Void> waitIfSuspect() {
+    if (recoveries() < SUSPECT_AFTER) {
+      return Uni.createFrom().voidItem();
+    }
+    takeover.close();
+    return alone.take(1);
+  }
+
+  private int recoveries() {
+    Turn turn = state.turn();
+    return turn == null ? 0 : turn.tally().recoveries();
+  }
+
+  private void left(Throwable failure) {
+    if (failure instanceof Unavailable || failure instanceof Fenced) {
+      LOG.warnf("Thread %s is left for another try: %s", thread.id(), failure.getMessage());
+    } else {
+      LOG.errorf(failure, "Thread %s is left for another try", thread.id());
+    }
   }
 
   @Override
@@ -160,7 +209,7 @@ final class LeaseHolder implements Workspace {
           ThreadStore.Write write = ThreadLog.encode(draft);
           int size = write.entries().stream().mapToInt(String::length).sum();
           return announce(draft)
-              .chain(() -> log.store().append(lease, write))
+              .chain(() -> tenure.append(write, lost::raised))
               .onFailure()
               .invoke(this::failed)
               .invoke(() -> appended(draft, size));
@@ -171,13 +220,18 @@ final class LeaseHolder implements Workspace {
   private Uni<Void> announce(Draft draft) {
     boolean asks =
         draft.entries().stream().anyMatch(entry -> entry.event() instanceof Event.ApprovalAsked);
-    return asks ? oversight.asking(thread, draft.state()) : Uni.createFrom().voidItem();
+    return asks ? replica.oversight().asking(thread, draft.state()) : Uni.createFrom().voidItem();
   }
 
   private void appended(Draft draft, int size) {
     state = draft.state();
+    log.appended(thread.id(), draft);
     inbox.consumed(draft.consumed());
-    broadcast.appended(thread, draft.entries(), size);
+    takeover.close();
+    if (recoveries() == 0) {
+      alone.close();
+    }
+    replica.broadcast().appended(thread, draft.entries(), size);
     stopStreaming();
   }
 
@@ -192,7 +246,12 @@ final class LeaseHolder implements Workspace {
     Streamer current = streamer;
     if (current == null) {
       current =
-          new Streamer(log.store(), broadcast, lease, state.position(), state.counts().toolCalls());
+          new Streamer(
+              log.store(),
+              replica.broadcast(),
+              tenure.lease(),
+              state.position(),
+              state.counts().toolCalls());
       streamer = current;
     }
     current.add(piece);
@@ -227,6 +286,11 @@ final class LeaseHolder implements Workspace {
   }
 
   @Override
+  public Capacity.Claim claim() {
+    return replica.texts().claim(thread.owner());
+  }
+
+  @Override
   public CallHistory history() {
     return history;
   }
@@ -238,6 +302,6 @@ final class LeaseHolder implements Workspace {
 
   @Override
   public boolean leaving() {
-    return leaving.getAsBoolean();
+    return replica.leaving().getAsBoolean();
   }
 }

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jboss.logging.Logger;
@@ -30,20 +31,23 @@ import org.jspecify.annotations.Nullable;
 public final class LeaseScheduler {
   private static final Logger LOG = Logger.getLogger(LeaseScheduler.class);
   private static final int SWEPT_AT_ONCE = 200;
+  private static final Duration FOREIGN_FOR = Duration.ofMinutes(10);
 
   private final ThreadLog log;
-  private final Broadcast broadcast;
-  private final Oversight oversight;
+  private final Replica replica;
   private final Limits limits;
   private final Function<String, Optional<Loop>> loops;
   private final Map<String, Slot> slots = new HashMap<>();
   private final CompletableFuture<Boolean> drained = new CompletableFuture<>();
   private volatile boolean leaving;
 
-  /**
-   * A thread that this replica is working on, or trying to. Guarded by the lock of its {@code
-   * Runs}.
-   */
+  /** Threads of agents that this replica lacks, and when each was last looked at. */
+  private final Map<String, Long> foreign = new ConcurrentHashMap<>();
+
+  /** When a sweep last found the store away, or null if the time to wait after that is over. */
+  private volatile @Nullable Long storeAwayAt;
+
+  /** A thread that this replica is working on, or trying to. Guarded by the scheduler's lock. */
   private static final class Slot {
     @Nullable LeaseHolder holder;
 
@@ -58,8 +62,7 @@ public final class LeaseScheduler {
       Oversight oversight,
       Function<String, Optional<Loop>> loops) {
     this.log = log;
-    this.broadcast = broadcast;
-    this.oversight = oversight;
+    this.replica = new Replica(log, broadcast, oversight, limits.lease(), () -> leaving);
     this.limits = limits;
     this.loops = loops;
   }
@@ -68,6 +71,10 @@ public final class LeaseScheduler {
    * Makes sure that a thread's inbox is looked at, here or by whichever replica holds its lease.
    */
   public void wake(String threadId) {
+    wake(threadId, false);
+  }
+
+  private void wake(String threadId, boolean abandoned) {
     synchronized (this) {
       Slot slot = slots.get(threadId);
       if (slot != null) {
@@ -82,7 +89,11 @@ public final class LeaseScheduler {
     }
     log.store()
         .find(threadId)
-        .chain(thread -> thread.map(this::attend).orElseGet(() -> Uni.createFrom().voidItem()))
+        .chain(
+            thread ->
+                thread
+                    .map(found -> attend(found, abandoned))
+                    .orElseGet(() -> Uni.createFrom().voidItem()))
         .onFailure()
         .invoke(
             failure ->
@@ -102,15 +113,38 @@ public final class LeaseScheduler {
 
   /** Takes up the threads that have work due and no lease. */
   public Uni<Void> sweep() {
+    foreign.values().removeIf(seen -> System.nanoTime() - seen > FOREIGN_FOR.toNanos());
     return log.store()
-        .unattended(SWEPT_AT_ONCE, attended())
-        .invoke(threads -> threads.forEach(this::wake))
-        .onFailure()
+        .unattended(
+            SWEPT_AT_ONCE,
+            Set.copyOf(Stream.concat(attended().stream(), foreign.keySet().stream()).toList()))
         .invoke(
-            failure -> LOG.warnf("The thread store cannot be reached: %s", failure.getMessage()))
+            threads -> {
+              if (!storeJustBack()) {
+                threads.forEach(threadId -> wake(threadId, true));
+              }
+            })
+        .onFailure()
+        .invoke(this::storeAway)
         .onFailure()
         .recoverWithNull()
         .replaceWithVoid();
+  }
+
+  private void storeAway(Throwable failure) {
+    if (storeAwayAt == null) {
+      LOG.warnf("The thread store cannot be used: %s", failure.getMessage());
+    }
+    storeAwayAt = System.nanoTime();
+  }
+
+  /** Leases run out while the store is away. Their holders get a moment to take them again. */
+  private boolean storeJustBack() {
+    Long awayAt = storeAwayAt;
+    if (awayAt != null && System.nanoTime() - awayAt > limits.lease().toNanos()) {
+      storeAwayAt = null;
+    }
+    return storeAwayAt != null;
   }
 
   /** Refuses a message that would start one run too many. */
@@ -156,13 +190,18 @@ public final class LeaseScheduler {
         .ifNoItem()
         .after(grace)
         .recoverWithUni(halted.ifNoItem().after(Duration.ofSeconds(3)).recoverWithItem(false))
+        .invoke(() -> replica.timer().shutdownNow())
         .replaceWithVoid();
   }
 
   /** A thread whose agent is not defined here is left for a replica that has it. */
-  private Uni<Void> attend(ThreadInfo thread) {
+  private Uni<Void> attend(ThreadInfo thread, boolean abandoned) {
     Optional<Loop> loop = loops.apply(thread.agent());
     if (loop.isEmpty()) {
+      if (foreign.put(thread.id(), System.nanoTime()) == null) {
+        LOG.infof(
+            "Thread %s is left alone: there is no agent %s here", thread.id(), thread.agent());
+      }
       return Uni.createFrom().voidItem();
     }
     return log.store()
@@ -171,11 +210,11 @@ public final class LeaseScheduler {
             lease ->
                 lease.isEmpty()
                     ? Uni.createFrom().voidItem()
-                    : seat(thread, lease.get()).drive(loop.get(), limits.lease()));
+                    : seat(thread, lease.get()).drive(loop.get(), abandoned));
   }
 
   private synchronized LeaseHolder seat(ThreadInfo thread, Lease lease) {
-    LeaseHolder holder = new LeaseHolder(thread, lease, log, broadcast, oversight, () -> leaving);
+    LeaseHolder holder = new LeaseHolder(thread, lease, replica);
     Slot slot = requireNonNull(slots.get(thread.id()));
     slot.holder = holder;
     slot.woken = false;

@@ -27,7 +27,7 @@ final class Decision {
     // Roles are asked first, as their approval also stands for the owner's.
     Optional<Verdict> question =
         having(Verdict.Effect.ASK, verdicts)
-            .filter(ask -> standing(answers).noneMatch(answer -> settles(answer.question(), ask)))
+            .filter(ask -> standing(answers).noneMatch(answer -> settles(answer, ask)))
             .min(
                 Comparator.comparing((Verdict ask) -> ask.approvers().isEmpty())
                     .thenComparing(ask -> ask.reason().isEmpty()));
@@ -50,8 +50,12 @@ final class Decision {
   }
 
   /** Whether everyone who could have approved that question could also approve this one. */
-  private static boolean settles(Event.Question approved, Verdict ask) {
+  private static boolean settles(Answer answer, Verdict ask) {
+    Event.Question approved = answer.question();
+    // A request in format 1 names no roles. The route that takes its answer checks a guarded
+    // tool's.
     return ask.approvers().isEmpty()
+        || (approved.approvers().isEmpty() && ask.ground() == Verdict.Ground.APPROVAL)
         || (!approved.approvers().isEmpty() && ask.approvers().containsAll(approved.approvers()));
   }
 

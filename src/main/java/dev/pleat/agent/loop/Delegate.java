@@ -11,6 +11,7 @@ import dev.pleat.agent.workspace.SubAgentWorkspace;
 import dev.pleat.model.ToolSpec;
 import dev.pleat.text.Bundled;
 import dev.pleat.text.Excerpt;
+import dev.pleat.thread.Entry;
 import dev.pleat.thread.Item;
 import dev.pleat.thread.Verdict;
 import dev.pleat.tool.Agent;
@@ -20,6 +21,7 @@ import dev.pleat.tool.Refusal;
 import dev.pleat.tool.Schemas;
 import dev.pleat.tool.Tool;
 import dev.pleat.tool.Traits;
+import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -111,7 +113,16 @@ final class Delegate implements Action {
     Loop loop = new Loop(PreparedAgent.ofSubAgent(child(request.wanted()), services), services);
     SubAgentWorkspace place =
         new SubAgentWorkspace(thread.workspace(), thread.pending().call().handle(), request.task());
-    return loop.untilRest(place).map(left -> Done.with(place.outcome()));
+    Multi<Entry> earlier =
+        thread.state().activeTurn().tally().recoveries() == 0
+            ? Multi.createFrom().empty()
+            : thread.log().entries(thread.workspace().thread().id(), 0);
+    return earlier
+        .invoke(place::restore)
+        .onItem()
+        .ignoreAsUni()
+        .chain(() -> loop.untilRest(place))
+        .map(left -> place.outcome().map(Done::with).orElse(Done.LEFT_OPEN));
   }
 
   private static long earlierInBatch(CallingThread thread) {

@@ -1,9 +1,11 @@
 package dev.pleat.agent.loop;
 
 import dev.pleat.agent.workspace.Workspace;
+import dev.pleat.async.Unavailable;
 import dev.pleat.thread.Fenced;
 import dev.pleat.thread.Input;
 import dev.pleat.thread.ThreadState;
+import io.smallrye.mutiny.CompositeException;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
 import java.util.List;
@@ -90,7 +92,7 @@ public final class Loop {
   private Uni<Optional<List<Input>>> guardedStep(Workspace workspace, List<Input> inbox) {
     return Uni.createFrom()
         .deferred(() -> step(workspace, inbox))
-        .onFailure(failure -> !(failure instanceof Fenced))
+        .onFailure(failure -> !stopsTheRun(failure))
         .recoverWithUni(
             failure -> {
               LOG.errorf(failure, "A step failed in thread %s", workspace.thread().id());
@@ -98,5 +100,13 @@ public final class Loop {
                   .append(draft -> recovery.afterFault(draft, inbox))
                   .replaceWith(Optional.empty());
             });
+  }
+
+  /** The thread is not at fault, and is taken up again once the lease or the store is back. */
+  private static boolean stopsTheRun(Throwable failure) {
+    return failure instanceof Fenced
+        || failure instanceof Unavailable
+        || (failure instanceof CompositeException several
+            && several.getCauses().stream().allMatch(Loop::stopsTheRun));
   }
 }

@@ -185,6 +185,12 @@ public final class PreparedAgent {
     return action == null ? Traits.WRITES : action.traits();
   }
 
+  /** Whether a call that was interrupted may be started again. */
+  boolean canRunAgain(LoggedToolCall call) {
+    Action action = actions.get(call.tool());
+    return action != null && (action.traits().repeatable() || action.endsItself());
+  }
+
   boolean isGate(String tool) {
     return agent.phases().stream().anyMatch(phase -> phase.requires().contains(tool));
   }

@@ -27,9 +27,11 @@ final class Recovery {
   /** Withdraws an unfinished attempt. A tool that was running runs again only if that is safe. */
   Uni<Void> takeOver(Workspace workspace) {
     ThreadState state = workspace.state();
-    return log.store()
-        .buffered(workspace.thread().id(), state.position())
-        .chain(partial -> workspace.append(draft -> recover(partial, draft)));
+    Uni<String> streamed =
+        workspace.isSubAgent()
+            ? Uni.createFrom().item("")
+            : log.store().buffered(workspace.thread().id(), state.position());
+    return streamed.chain(partial -> workspace.append(draft -> recover(partial, draft)));
   }
 
   /** Ends the turn in which a step failed; between turns, drops the input that it failed on. */
@@ -56,7 +58,7 @@ final class Recovery {
       return;
     }
     for (Batch.Pending pending : draft.state().activeTurn().batch().pending()) {
-      if (pending.running() && !agent.traitsOf(pending.call()).repeatable()) {
+      if (pending.running() && !agent.canRunAgain(pending.call())) {
         ToolResults.abandon(draft, agent, pending, "The server restarted");
       }
     }

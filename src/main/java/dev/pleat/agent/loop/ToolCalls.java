@@ -2,6 +2,7 @@ package dev.pleat.agent.loop;
 
 import dev.pleat.agent.builtin.Action;
 import dev.pleat.agent.workspace.Workspace;
+import dev.pleat.async.Capacity;
 import dev.pleat.context.Projection;
 import dev.pleat.thread.Batch;
 import dev.pleat.thread.Draft;
@@ -68,16 +69,22 @@ final class ToolCalls {
                                       (call, done) -> ToolResults.record(draft, agent, call, done));
                                   allowed.addAll(start(valid, verdicts, draft));
                                 })))
-        .chain(
-            () ->
-                all(
-                    allowed,
-                    call ->
-                        call.run()
-                            .chain(
-                                done ->
-                                    workspace.append(draft -> finish(call.call(), done, draft)))))
+        .chain(() -> all(allowed, call -> run(call, workspace)))
         .replaceWithVoid();
+  }
+
+  /** A large result holds its room in memory until it is stored. */
+  private Uni<Void> run(ValidCall call, Workspace workspace) {
+    Capacity.Claim claim = workspace.claim();
+    return claim
+        .around(call.run(claim))
+        .call(done -> claim.settle(done.outcome().size()))
+        .chain(
+            done ->
+                done.equals(Action.Done.LEFT_OPEN)
+                    ? Uni.createFrom().voidItem()
+                    : workspace.append(draft -> finish(call.call(), done, draft)))
+        .eventually(claim::close);
   }
 
   /** Gives the calls that can be decided, and collects a result for each of the others. */

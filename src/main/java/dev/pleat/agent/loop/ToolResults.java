@@ -32,6 +32,10 @@ final class ToolResults {
     List<Media> files = StoredFiles.add(draft, call.handle(), done.outcome().files());
     Outcome outcome = done.outcome().withFiles(files);
     Batch.Pending pending = draft.state().activeTurn().batch().find(call.handle()).orElseThrow();
+    if (pending.hasSubAgent()) {
+      Event ended = Endings.failed("interrupted", "The sub-agent was stopped before it finished.");
+      draft.add(new Event.Delegated(call.handle(), draft.state().next(ended, Instant.now())));
+    }
     boolean inMissionLog =
         !traits.repeatable()
             && done.status() != Result.Status.NOT_RUN
@@ -76,12 +80,8 @@ final class ToolResults {
   /** Gives a result to a call that will not get one from its tool. */
   static void abandon(Draft draft, PreparedAgent agent, Batch.Pending pending, String cause) {
     LoggedToolCall call = pending.call();
-    if (pending.stage() == Batch.Stage.DELEGATED) {
-      Event ended = Endings.failed("interrupted", cause + ".");
-      draft.add(new Event.Delegated(call.handle(), draft.state().next(ended, Instant.now())));
-    }
     Action.Done done =
-        pending.running()
+        pending.running() || pending.hasSubAgent()
             ? interrupted(cause, agent.traitsOf(call))
             : Action.Done.notRun(cause + ", so this call was not run.");
     record(draft, agent, call, done);

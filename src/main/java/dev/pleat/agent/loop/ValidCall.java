@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.pleat.agent.builtin.Action;
 import dev.pleat.agent.builtin.CallingThread;
 import dev.pleat.agent.workspace.Workspace;
+import dev.pleat.async.Capacity;
 import dev.pleat.async.Worker;
 import dev.pleat.text.Excerpt;
 import dev.pleat.thread.Batch;
@@ -45,11 +46,11 @@ record ValidCall(Action action, JsonNode arguments, CallingThread thread) {
   }
 
   /** Runs it. A timeout, a cancel or a failure becomes a result that the model can read. */
-  Uni<Action.Done> run() {
+  Uni<Action.Done> run(Capacity.Claim claim) {
     Uni<Action.Done> work = Worker.start(() -> action.run(arguments, thread));
     return action.endsItself()
         ? work.onFailure(Refusal.class).recoverWithItem(refusal -> failed(refusal, action.traits()))
-        : bounded(work, action.traits(), Function.identity());
+        : bounded(work, action.traits(), claim, Function.identity());
   }
 
   /** Describes it to a person. Fails with a {@link Refusal} if it cannot be described. */
@@ -58,22 +59,27 @@ record ValidCall(Action action, JsonNode arguments, CallingThread thread) {
     return this.<Uni<Proposal>>bounded(
             work.map(proposal -> Uni.createFrom().item(requireNonNull(proposal))),
             Traits.READS.within(action.traits().timeout()),
+            thread.workspace().claim(),
             done -> Uni.createFrom().failure(Refusal.invalid(done.outcome().text())))
         .chain(Function.identity());
   }
 
-  private <T> Uni<T> bounded(Uni<T> work, Traits traits, Function<Action.Done, T> instead) {
+  /** Time spent waiting for room in memory does not count against the time limit. */
+  private <T> Uni<T> bounded(
+      Uni<T> work, Traits traits, Capacity.Claim claim, Function<Action.Done, T> instead) {
     String late =
         "The time limit of " + traits.timeout().toMillis() / 1000.0 + " seconds ran out (timeout)";
-    Uni<T> timed =
+    Uni<T> answered =
         work.onItem()
             .ifNull()
             .failWith(() -> new IllegalStateException("It returned nothing"))
-            .ifNoItem()
-            .after(traits.timeout())
-            .recoverWithItem(() -> instead.apply(ToolResults.interrupted(late, traits)))
             .onFailure()
             .recoverWithItem(failure -> instead.apply(failed(failure, traits)));
+    Uni<T> overdue =
+        claim
+            .after(traits.timeout())
+            .map(passed -> instead.apply(ToolResults.interrupted(late, traits)));
+    Uni<T> timed = Uni.join().first(overdue, answered).toTerminate();
     return thread
         .workspace()
         .cancel()

@@ -2,6 +2,7 @@ package dev.pleat.agent.workspace;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pleat.async.Capacity;
 import dev.pleat.async.Signal;
 import dev.pleat.model.Chunk;
 import dev.pleat.thread.Draft;
@@ -14,7 +15,9 @@ import dev.pleat.tool.Outcome;
 import io.smallrye.mutiny.Uni;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where a sub-agent's loop works. Its log is kept inside its parent's, entry by entry, so it needs
@@ -26,7 +29,7 @@ public final class SubAgentWorkspace implements Workspace {
   private final Input task;
   private volatile ThreadState state = ThreadState.EMPTY;
   private volatile String answer = "";
-  private volatile Outcome outcome = Outcome.failure("The sub-agent did not start.");
+  private volatile @Nullable Outcome outcome;
 
   public SubAgentWorkspace(Workspace parent, String handle, String task) {
     this.parent = parent;
@@ -34,9 +37,19 @@ public final class SubAgentWorkspace implements Workspace {
     this.task = new Input.Say("task-" + handle, task, false, parent.state().activeTurn().sender());
   }
 
-  /** What the parent gets, once the loop has come to rest. */
-  public Outcome outcome() {
-    return outcome;
+  /** What the parent gets. Absent if the loop came to rest because the process is shutting down. */
+  public Optional<Outcome> outcome() {
+    return outcome == null && !leaving()
+        ? Optional.of(Outcome.failure("The sub-agent did not start."))
+        : Optional.ofNullable(outcome);
+  }
+
+  /** Takes an entry of the parent's log, so as to carry on where an earlier process stopped. */
+  public void restore(Entry entry) {
+    if (entry.event() instanceof Event.Delegated logged && logged.handle().equals(handle)) {
+      state = state.after(logged.entry());
+      note(logged.entry().event());
+    }
   }
 
   @Override
@@ -119,6 +132,11 @@ public final class SubAgentWorkspace implements Workspace {
   }
 
   @Override
+  public Capacity.Claim claim() {
+    return parent.claim();
+  }
+
+  @Override
   public CallHistory history() {
     return parent.history();
   }
@@ -128,9 +146,8 @@ public final class SubAgentWorkspace implements Workspace {
     return parent.cancel();
   }
 
-  /** A shutdown does not stop a sub-agent: to its parent it is one tool call in progress. */
   @Override
   public boolean leaving() {
-    return false;
+    return parent.leaving();
   }
 }

@@ -1,5 +1,6 @@
 package dev.pleat.agent.workspace;
 
+import dev.pleat.async.Capacity;
 import dev.pleat.async.Signal;
 import dev.pleat.model.Chunk;
 import dev.pleat.thread.Draft;
@@ -26,6 +27,9 @@ public interface Workspace {
 
   /** The calls of the whole thread, its sub-agents' too. */
   CallHistory history();
+
+  /** A new claim on this replica's room for large texts. */
+  Capacity.Claim claim();
 
   /** The inputs that wait, oldest first. */
   Uni<List<Input>> inbox();

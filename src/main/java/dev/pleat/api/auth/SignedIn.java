@@ -29,6 +29,11 @@ public class SignedIn implements HttpUpgradeCheck {
     return requireNonNull(request.get(USER.value()), "The request has no signed-in user");
   }
 
+  /** Absent on a route that needs no sign-in. */
+  public static Optional<User> find(RoutingContext request) {
+    return Optional.ofNullable(request.get(USER.value()));
+  }
+
   public static User user(WebSocketConnection connection) {
     return requireNonNull(connection.userData().get(USER), "The socket has no signed-in user");
   }

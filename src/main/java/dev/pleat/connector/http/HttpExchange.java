@@ -1,7 +1,9 @@
 package dev.pleat.connector.http;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pleat.async.Capacity;
 import dev.pleat.connector.config.FailureReason;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.subscription.UniEmitter;
@@ -41,7 +43,11 @@ public final class HttpExchange {
   private final int maxBytes;
   private final @Nullable EventListener listener;
   private final CompletableFuture<Void> ended = new CompletableFuture<>();
+  private final Capacity.Claim claim;
   private volatile boolean answered;
+
+  /** The bytes of the current line of an event stream. */
+  private long lineLength;
 
   private HttpExchange(
       UniEmitter<? super BufferedResponse> emitter,
@@ -50,6 +56,7 @@ public final class HttpExchange {
     this.emitter = emitter;
     this.maxBytes = maxBytes;
     this.listener = listener;
+    this.claim = Capacity.Claim.in(emitter.context());
     emitter.onTermination(() -> ended.complete(null));
   }
 
@@ -126,22 +133,41 @@ public final class HttpExchange {
   }
 
   private void read(HttpClientResponse response) {
-    Buffer body = Buffer.buffer();
+    ResponseBody body = new ResponseBody(response, this::notKept);
+    var unused = ended.thenRun(body::close);
     response.exceptionHandler(this::cut);
     Consumer<Buffer> events = listener == null ? null : listener.onResponse(response.headers());
     String type = requireNonNullElse(response.getHeader("Content-Type"), "");
     if (events != null && type.toLowerCase(Locale.ROOT).startsWith("text/event-stream")) {
-      response.handler(part -> pass(part, events));
+      response.handler(part -> passInTurn(part, events, response));
     } else {
       response.handler(part -> append(part, body, response.statusCode()));
     }
     response.endHandler(
         end -> {
           answered = true;
-          emitter.complete(
-              new BufferedResponse(
-                  response.statusCode(), response.statusMessage(), response.headers(), body));
+          body.whole(claim)
+              .map(
+                  whole ->
+                      new BufferedResponse(
+                          response.statusCode(),
+                          response.statusMessage(),
+                          response.headers(),
+                          whole))
+              .subscribe()
+              .with(emitter::complete, this::notKept);
         });
+  }
+
+  /** Events must be read as they come, so a large one waits for room with its stream paused. */
+  private void passInTurn(Buffer part, Consumer<Buffer> events, HttpClientResponse response) {
+    boolean wasSmall = lineLength <= Capacity.SMALL_TEXT;
+    lineLength = part.toString(ISO_8859_1).indexOf('\n') >= 0 ? 0 : lineLength + part.length();
+    if (wasSmall && lineLength > Capacity.SMALL_TEXT) {
+      response.pause();
+      claim.take(maxBytes).subscribe().with(room -> response.resume());
+    }
+    pass(part, events);
   }
 
   private void pass(Buffer part, Consumer<Buffer> events) {
@@ -152,14 +178,19 @@ public final class HttpExchange {
     }
   }
 
-  private void append(Buffer part, Buffer body, int status) {
+  private void append(Buffer part, ResponseBody body, int status) {
     if (body.length() + part.length() <= maxBytes) {
-      body.appendBuffer(part);
+      body.add(part);
     } else {
       String message =
           "The server answered with HTTP %d, but its response is over the limit of %d bytes and was dropped. Ask for less.";
       emitter.fail(new ExchangeFailure(message.formatted(status, maxBytes), null, true));
     }
+  }
+
+  private void notKept(Throwable cause) {
+    fail(
+        "The server answered, but its response could not be kept in a temporary file", cause, true);
   }
 
   private void cut(Throwable cause) {

@@ -130,7 +130,7 @@ final class HttpTransport implements McpTransport {
               .invoke(this::readBody)
               .chain(() -> resume(events))
               .subscribe()
-              .with(done -> finish(), emitter::fail);
+              .with(emitter.context(), done -> finish(), emitter::fail);
       emitter.onTermination(
           () -> {
             if (answered) {

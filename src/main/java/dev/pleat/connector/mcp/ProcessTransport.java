@@ -3,6 +3,7 @@ package dev.pleat.connector.mcp;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pleat.async.Capacity;
 import dev.pleat.connector.config.FailureReason;
 import dev.pleat.json.Json;
 import io.netty.util.concurrent.DefaultThreadFactory;
@@ -112,6 +113,8 @@ final class ProcessTransport implements McpTransport {
     if (message.has("method")) {
       inbound.accept(message);
     } else if (caller != null) {
+      // Nothing more is read from the process until there is room to work on this answer.
+      Capacity.Claim.in(caller.context()).take(line.length()).await().indefinitely();
       caller.complete(message);
     } else if (!message.has("jsonrpc")) {
       log.accept(line);

@@ -19,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -169,6 +170,15 @@ public final class EmbeddedThreadStore implements ThreadStore {
   @Override
   public Uni<Optional<String>> result(String threadId, String handle) {
     return families.result(threadId, handle);
+  }
+
+  @Override
+  public Uni<OptionalLong> resultSize(String threadId, String handle) {
+    String size = "SELECT octet_length(body) FROM results WHERE thread = ? AND handle = ?";
+    return query(
+        sql ->
+            sql.first(size, row -> OptionalLong.of(row.getLong(1)), threadId, handle)
+                .orElse(OptionalLong.empty()));
   }
 
   /**

@@ -2,8 +2,10 @@ package dev.pleat.store.redis;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pleat.async.Unavailable;
+
 /** Redis could not be reached, or refused a command. */
-final class RedisFailure extends RuntimeException {
+final class RedisFailure extends Unavailable {
   private static final long serialVersionUID = 1;
   private static final String PREFIX = "Redis failed: ";
 
@@ -14,7 +16,8 @@ final class RedisFailure extends RuntimeException {
     super(
         PREFIX
             + requireNonNullElse(cause.getMessage(), cause.toString())
-                .replaceAll("://\\S*@", "://"));
+                .replaceAll("://\\S*@", "://"),
+        null);
     this.harmless = harmless;
   }
 

@@ -21,6 +21,7 @@ import io.vertx.redis.client.RedisOptions;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
@@ -246,6 +247,13 @@ public final class RedisThreadStore implements ThreadStore, AutoCloseable {
   @Override
   public Uni<Optional<String>> result(String threadId, String handle) {
     return families.result(threadId, handle);
+  }
+
+  @Override
+  public Uni<OptionalLong> resultSize(String threadId, String handle) {
+    return threads
+        .length(threadId, "results", handle)
+        .map(size -> size == 0 ? OptionalLong.empty() : OptionalLong.of(size));
   }
 
   @Override

@@ -46,6 +46,10 @@ record ThreadKeys(Link link) {
         .map(value -> Optional.ofNullable(value).map(Response::toString));
   }
 
+  Uni<Long> length(String threadId, String part, String field) {
+    return link.send(Command.HSTRLEN, key(threadId, part), field).map(Response::toLong);
+  }
+
   /** Absent if the stream begins later, as a branch's does. */
   Uni<Optional<List<String>>> entries(String threadId, long after, int limit) {
     if (limit == 0) {

@@ -73,7 +73,15 @@ export class Conversation {
         assign(text, { text: text?.text + event.delta });
         break;
       case "TOOL_CALL_START":
-        items.push(added(this.#tools, { kind: "tool", id: event.toolCallId, name: event.toolCallName, arguments: "" }));
+        items.push(
+          added(this.#tools, {
+            kind: "tool",
+            id: event.toolCallId,
+            reply: event.parentMessageId,
+            name: event.toolCallName,
+            arguments: "",
+          }),
+        );
         break;
       case "TOOL_CALL_ARGS":
         assign(tool, { arguments: tool?.arguments + event.delta });
@@ -86,6 +94,9 @@ export class Conversation {
         break;
       case "MESSAGES_SNAPSHOT":
         withdraw(turn, event.messages);
+        break;
+      case "ACTIVITY_SNAPSHOT":
+        withdrawOne(turn, [event.messageId, event.content.reasoningId]);
         break;
       case "CUSTOM":
         this.#custom(event, items);
@@ -163,4 +174,15 @@ function assign(item, changes) {
 function withdraw(turn, messages) {
   const kept = new Set(messages.flatMap((message) => [message, ...(message.toolCalls ?? [])]).map(({ id }) => id));
   turn.items = turn.items.filter((item) => !("id" in item) || kept.has(item.id));
+}
+
+/**
+ * Takes back one reply, with its tool calls.
+ * @param {Chat.Turn} turn
+ * @param {string[]} ids those of the reply and of its reasoning
+ */
+function withdrawOne(turn, ids) {
+  turn.items = turn.items.filter(
+    (item) => !("id" in item && ids.includes(item.kind === "tool" ? item.reply : item.id)),
+  );
 }

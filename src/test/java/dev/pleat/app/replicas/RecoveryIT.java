@@ -92,6 +92,7 @@ class RecoveryIT {
       List<JsonNode> stayed = stayer.all().all();
       assertThat(new Frames(hopped).text()).isEqualTo(Errands.answer(Errands.JOB));
       assertThat(allButText(hopped)).isEqualTo(allButText(stayed));
+      assertThat(new Frames(hopped).toolUses()).isEqualTo(new Frames(stayed).toolUses());
       for (int had = 2; had < stayed.size(); had++) {
         Frames before = new Frames(stayed.subList(0, had));
         try (ThreadClient late = ThreadClient.resume(pair.get("b"), thread, before.cursor())) {
@@ -233,9 +234,15 @@ class RecoveryIT {
     points.forEach(point -> point.hold.release());
   }
 
+  /** Text and arguments come in other pieces, with other cursors, to a client that is late. */
   private static List<JsonNode> allButText(List<JsonNode> frames) {
     return frames.stream()
-        .filter(frame -> !frame.path("type").asText().matches("accepted|TEXT_MESSAGE_CONTENT"))
+        .filter(
+            frame ->
+                !frame
+                    .path("type")
+                    .asText()
+                    .matches("accepted|TEXT_MESSAGE_CONTENT|TOOL_CALL_(START|ARGS|END)"))
         .toList();
   }
 
