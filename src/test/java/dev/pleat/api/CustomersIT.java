@@ -236,6 +236,24 @@ class CustomersIT {
   }
 
   @Test
+  void anOwnerWithTheRoleAnswersInTheirOwnChatThoughTheirTokenIsLong() {
+    ObjectNode claims =
+        issuer
+            .claims("mo-" + thread, "manager")
+            .put("name", "Mo")
+            .put("groups", "team ".repeat(2_000));
+    Visitor owner = new Visitor(pleat, issuer.sign(claims));
+
+    try (ThreadClient client =
+        ThreadClient.open(owner.socket(thread, "ticket=" + owner.ticket()), Map.of())) {
+      assertThat(client.approve(askForRefund(client)).outcome()).isEqualTo("success");
+    }
+
+    assertThat(PAID).containsExactly(new Paid("Bearer " + owner.bearer(), 480));
+    assertThat(waiting()).isEmpty();
+  }
+
+  @Test
   void aRequestLeavesTheQueueWhenItIsRejectedWithdrawnOrDeleted() {
     try (ThreadClient client = ana.open(thread, "")) {
       askForRefund(client);

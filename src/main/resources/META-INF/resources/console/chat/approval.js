@@ -49,7 +49,9 @@ function answered(question, { touch }) {
     kind: "decision",
     summary: html`${icon(verdict === "Approved" || !result ? "check" : "close")}<b>${verdict}</b>
       <span class="gist">${question.interrupt.message}</span>`,
-    body: () => proposal(question.interrupt),
+    body: () =>
+      html`<h3 class="eyebrow">As it was asked, before any edit</h3>
+        ${proposal(question.interrupt)}`,
     onToggle: touch,
   });
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.pleat.json.Json;
 import dev.pleat.marketing.playbook.PlaybookModel;
 import dev.pleat.testing.Databases;
@@ -236,9 +237,15 @@ class UsersIT {
     assertProblem(ana.send("POST", "/v1/agents/launchpad/run", approval(asking)), 403);
     assertThat(ana.json("/v1/outbox").path("total").asInt()).isZero();
 
-    Visitor promoted = at("b", "ana-" + thread, "approver");
-    assertThat(promoted.send("POST", "/v1/agents/launchpad/run", approval(asking)).body())
-        .contains("\"success\"");
+    Visitor colleague = at("b", "cy", "approver");
+    JsonNode request = colleague.json("/v1/approvals").at("/items/0");
+    assertThat(request.at("/interrupts/0/metadata/pleat/tool").asText())
+        .isEqualTo("launch_campaign");
+    assertThat(
+            colleague
+                .send("POST", "/v1/approvals/" + request.path("id").asText(), "{'approved':true}")
+                .statusCode())
+        .isEqualTo(204);
 
     await()
         .atMost(Duration.ofSeconds(45))
