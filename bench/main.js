@@ -3,6 +3,7 @@ import { cpus, loadavg, totalmem } from "node:os";
 import { parseArgs } from "node:util";
 import { context } from "./context.js";
 import { edge } from "./edge.js";
+import { gateway } from "./gateway.js";
 import { imports } from "./imports.js";
 import { loads } from "./loads.js";
 import { preview } from "./preview.js";
@@ -20,6 +21,7 @@ const retail = values.retail ?? "";
 /** @type {Record<string, () => Promise<object[]>>} */
 const BENCHMARKS = {
   recordings,
+  gateway,
   context: () => context(retail),
   sockets,
   imports: () => imports(retail),
@@ -40,8 +42,10 @@ if ((chosen.includes("context") || chosen.includes("imports")) && !existsSync(re
   console.error("context and imports need --retail FILE: the Online Retail data set, as a .csv.gz file.");
   process.exit(2);
 }
-if (chosen.includes("recordings") && !existsSync(RECORDINGS)) {
-  console.error(`recordings needs the folder ${RECORDINGS}. Set PLEAT_TEST_DATA to the folder that holds it.`);
+if ((chosen.includes("recordings") || chosen.includes("gateway")) && !existsSync(RECORDINGS)) {
+  console.error(
+    `recordings and gateway need the folder ${RECORDINGS}. Set PLEAT_TEST_DATA to the folder that holds it.`,
+  );
   process.exit(2);
 }
 

@@ -6,7 +6,7 @@ import { listen } from "./processes.js";
 /**
  * @typedef {{ id: string, type: string, function: { name: string, arguments: string } }} ToolCall
  * @typedef {{ role: string, content?: string | { text: string }[] | null, tool_calls?: ToolCall[] }} Message
- * @typedef {{ messages: Message[], tools?: { function: { name: string } }[], stream?: boolean }} ChatRequest
+ * @typedef {{ model: string, messages: Message[], tools?: { function: { name: string } }[], stream?: boolean }} ChatRequest
  * @typedef {{ content?: string, tool_calls?: ToolCall[] }} Reply
  */
 

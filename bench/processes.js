@@ -81,7 +81,7 @@ export const startRedis = () =>
   start((port) => ["redis-server", "--bind", "127.0.0.1", "--port", `${port}`, "--save", ""]);
 
 /**
- * @param {{ model?: string, redis?: Program, agent?: object, heap?: string, folder?: string }} setup
+ * @param {{ model?: string, redis?: Program, agent?: object, heap?: string, folder?: string, more?: object }} setup
  */
 export function startPleat({
   model,
@@ -89,6 +89,7 @@ export function startPleat({
   agent = { id: "bench", instructions: "You help." },
   heap = "1g",
   folder = scratch(),
+  more,
 }) {
   mkdirSync(join(folder, "agents"));
   writeFileSync(join(folder, "agents", "bench.yaml"), JSON.stringify(agent));
@@ -98,6 +99,7 @@ export function startPleat({
     QUARKUS_LOG_LEVEL: "WARN",
     ...(model && { PLEAT_MODEL_PROVIDER: "openai", PLEAT_MODEL_URL: model, PLEAT_MODEL_NAME: "bench" }),
     ...(redis && { PLEAT_REDIS_URL: `redis://127.0.0.1:${redis.port}` }),
+    ...more,
   };
   const options = [`-Xmx${heap}`, ...(process.env.JAVA_OPTS?.split(" ").filter(Boolean) ?? [])];
   return start((port) => ["java", ...options, `-Dquarkus.http.port=${port}`, "-jar", JAR], settings, folder);

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { openSync, readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { rounded } from "./measure.js";
-import { freePort, here, JAR, launch, scratch, start } from "./processes.js";
+import { freePort, here, JAR, launch, scratch, start, startPleat } from "./processes.js";
 
 export const RECORDINGS = resolve(process.env.PLEAT_TEST_DATA ?? here("../../shared/data"), "recordings");
 
@@ -12,7 +12,10 @@ export const RECORDINGS = resolve(process.env.PLEAT_TEST_DATA ?? here("../../sha
  * @type {Record<string, { cost: number, blind: number }>}
  */
 const TARGETS = JSON.parse(readFileSync(here("recordings-targets.json"), "utf8"));
-const MODES = ["cache", "token"];
+export const MODES = ["cache", "token"];
+
+/** `pleat eval` knows a request for a summary by this model's name. */
+export const GATEWAY_SETTINGS = { PLEAT_MODEL_WINDOW: "200000", PLEAT_MODEL_SUMMARY_NAME: "summary" };
 
 /** @param {string} mode */
 const logOf = (mode) => here(`target/headroom-${mode}.log`);
@@ -29,14 +32,15 @@ const logOf = (mode) => here(`target/headroom-${mode}.log`);
 export async function recordings() {
   const upstream = await freePort();
   const proxies = await Promise.all(MODES.map((mode) => startHeadroom(mode, upstream)));
+  const gateway = await startPleat({ model: `http://127.0.0.1:${upstream}/v1`, more: GATEWAY_SETTINGS });
   const out = scratch();
   const command = [
     ...["java", "-jar", JAR, "eval", RECORDINGS, "--strategies", "pleat", "--out", out],
-    ...["--upstream-port", `${upstream}`],
+    ...["--upstream-port", `${upstream}`, "--proxy", `pleat-gateway=http://127.0.0.1:${gateway.port}/v1`],
     ...proxies.flatMap(({ port }, index) => ["--proxy", `headroom-${MODES[index]}=http://127.0.0.1:${port}/v1`]),
   ];
   const [code] = await once(launch(command, { PLEAT_MODEL_WINDOW: "200000" }), "exit");
-  await Promise.all(proxies.map((proxy) => proxy.stop()));
+  await Promise.all([gateway, ...proxies].map((proxy) => proxy.stop()));
   /** @type {{ sets: Totals[], problems: string[] }} */
   const report = JSON.parse(readFileSync(join(out, "report.json"), "utf8"));
   if (code !== 0) {
@@ -54,7 +58,7 @@ export async function recordings() {
  * @param {string} mode
  * @param {number} upstream
  */
-function startHeadroom(mode, upstream) {
+export function startHeadroom(mode, upstream) {
   const folder = scratch();
   // Even offline, Headroom downloads its vocabularies. LiteLLM, which it depends on, has copies.
   const lib = here("target/headroom/lib");
@@ -73,7 +77,7 @@ function startHeadroom(mode, upstream) {
 
 /** @param {Totals} totals */
 function row({ set, strategy, fullCost, ratio, figures }) {
-  const target = strategy === "pleat" ? TARGETS[set] : undefined;
+  const target = strategy.startsWith("pleat") ? TARGETS[set] : undefined;
   const reached = target && rounded(ratio, 2) <= target.cost && figures.blind <= target.blind;
   return {
     set,

@@ -1,6 +1,7 @@
 // Drives the real @ag-ui/client, and prints what it ended up with. Any warning of its own is a failure.
 //   node stock-client.js sse URL THREAD    one turn over server-sent events, approving what is asked
 //   node stock-client.js frames FILE       a socket's recorded frames, run by run
+//   node stock-client.js tools URL THREAD  one turn over server-sent events, running a front-end tool
 import { readFileSync } from "node:fs";
 import { AbstractAgent, HttpAgent } from "@ag-ui/client";
 import { from } from "rxjs";
@@ -23,6 +24,23 @@ async function overSse(url, threadId) {
   return { agent, outcomes: outcomes.map(({ type }) => type) };
 }
 
+async function withTool(url, threadId) {
+  const agent = new HttpAgent({ url, threadId, initialState: { cart: ["tea"] } });
+  const input = {
+    tools: [{ name: "pick_colour", description: "Asks the user for a colour.", parameters: { type: "object" } }],
+    context: [{ description: "The open page", value: "/checkout" }],
+  };
+  agent.addMessage({ id: "question", role: "user", content: "Paint it." });
+  const outcomes = [];
+  const subscriber = { onRunFinishedEvent: ({ event }) => void outcomes.push(event.outcome) };
+  await agent.runAgent(input, subscriber);
+  for (const toolCallId of outcomes[0].pendingToolCallIds) {
+    agent.addMessage({ id: `result-${toolCallId}`, role: "tool", toolCallId, content: "Teal" });
+  }
+  await agent.runAgent(input, subscriber);
+  return { agent, outcomes: outcomes.map(({ type }) => type) };
+}
+
 async function fromFrames(file) {
   const frames = JSON.parse(readFileSync(file, "utf8")).filter(({ type }) => /^[A-Z]/.test(type));
   const outcomes = [];
@@ -41,5 +59,5 @@ async function fromFrames(file) {
 }
 
 const [mode, ...rest] = process.argv.slice(2);
-const { agent, outcomes } = await (mode === "sse" ? overSse(...rest) : fromFrames(...rest));
+const { agent, outcomes } = await { sse: overSse, tools: withTool, frames: fromFrames }[mode](...rest);
 console.log(JSON.stringify({ complaints, outcomes, messages: agent.messages, state: agent.state }));

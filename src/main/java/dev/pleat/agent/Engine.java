@@ -11,10 +11,13 @@ import dev.pleat.agent.loop.NamedModel;
 import dev.pleat.agent.loop.Oversight;
 import dev.pleat.agent.loop.PreparedAgent;
 import dev.pleat.agent.loop.PricedModel;
+import dev.pleat.agent.loop.Relay;
 import dev.pleat.agent.loop.Services;
+import dev.pleat.async.Worker;
 import dev.pleat.context.Instructions;
 import dev.pleat.text.Excerpt;
 import dev.pleat.thread.Input;
+import dev.pleat.thread.Sender;
 import dev.pleat.thread.ThreadInfo;
 import dev.pleat.thread.ThreadLog;
 import dev.pleat.thread.ThreadStore;
@@ -72,6 +75,7 @@ public final class Engine {
     this.agents = agents;
     this.limits = limits;
 
+    loops.put(Agent.RELAY, Relay.loop(log, models, limits, oversight));
     agents.follow(
         agent -> {
           Services services = Services.of(agent, log, models, limits, oversight);
@@ -110,7 +114,7 @@ public final class Engine {
    * @return whether the input was new
    */
   public Uni<Boolean> send(ThreadInfo thread, Input input) {
-    Uni<?> ready = input instanceof Input.Say say ? open(thread, say) : check(thread, input);
+    Uni<?> ready = Worker.start(() -> admit(thread, input));
     int room = limits.queued() + (input instanceof Input.Say ? 0 : ROOM_FOR_CONTROL);
     return ready
         .chain(() -> log.post(thread.id(), input, room))
@@ -181,20 +185,44 @@ public final class Engine {
     return scheduler.active();
   }
 
-  private Uni<ThreadInfo> open(ThreadInfo wanted, Input.Say say) {
-    return Uni.createFrom()
-        .item(wanted)
-        .invoke(() -> Instructions.check(agent(wanted.agent()), say.sender()))
-        .chain(() -> oversight.limitReached(wanted.owner()))
+  private Uni<?> admit(ThreadInfo thread, Input input) {
+    if (input instanceof Input.Cancel) {
+      return Uni.createFrom().voidItem();
+    }
+    boolean relayed = thread.agent().equals(Agent.RELAY);
+    if (relayed && !(input instanceof Input.History)) {
+      throw Refusal.conflict(
+          "This thread came through the gateway, and only its caller can write to it.");
+    }
+    Loop loop = requireNonNull(loops.get(relayed ? Agent.RELAY : agent(thread.agent()).id()));
+    loop.checkClient(input);
+    if (input instanceof Input.Say say) {
+      return mayRun(thread, say.sender()).chain(() -> open(thread));
+    }
+    if (input instanceof Input.History history) {
+      Uni<?> allowed = mayRun(thread, history.sender());
+      return history.after() == 0 ? allowed.chain(() -> open(thread)) : allowed;
+    }
+    // Checked early, so that the sender hears at once if the loop would refuse it.
+    return log.state(thread.id()).invoke(state -> loop.check(input, state));
+  }
+
+  private Uni<?> mayRun(ThreadInfo thread, Sender sender) {
+    agents.find(thread.agent()).ifPresent(agent -> Instructions.check(agent, sender));
+    return oversight
+        .limitReached(thread.owner())
         .invoke(
             limit -> {
               if (limit.isPresent()) {
                 throw new Refusal(Refusal.Kind.TOO_MANY, limit.get());
               }
-            })
-        .invoke(
-            () -> scheduler.admit(wanted.id(), wanted.owner(), !wanted.owner().equals(LOCAL_USER)))
-        .chain(() -> log.store().create(wanted))
+              scheduler.admit(thread.id(), thread.owner(), !thread.owner().equals(LOCAL_USER));
+            });
+  }
+
+  private Uni<ThreadInfo> open(ThreadInfo wanted) {
+    return log.store()
+        .create(wanted)
         .invoke(
             stored -> {
               // Two clients can choose the same id at the same moment.
@@ -203,15 +231,6 @@ public final class Engine {
                 throw Refusal.conflict("That thread id is taken. Choose another.");
               }
             });
-  }
-
-  /** Checks an input early, so that the sender hears at once if the loop would refuse it. */
-  private Uni<?> check(ThreadInfo thread, Input input) {
-    if (input instanceof Input.Cancel) {
-      return Uni.createFrom().voidItem();
-    }
-    return log.state(thread.id())
-        .invoke(state -> requireNonNull(loops.get(agent(thread.agent()).id())).check(input, state));
   }
 
   private void heard(ThreadStore.Hint hint) {

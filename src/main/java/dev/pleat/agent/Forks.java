@@ -11,6 +11,7 @@ import dev.pleat.tool.Agent;
 import dev.pleat.tool.Refusal;
 import io.smallrye.mutiny.Uni;
 import java.time.Instant;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Branches threads. A branch is a thread like any other, of the same agent and owner. */
@@ -29,7 +30,10 @@ final class Forks {
   /** See {@link Engine#fork}. */
   Uni<ThreadInfo> fork(ThreadInfo source, long position, String branchId, @Nullable String alias) {
     Instant now = Instant.now();
-    Agent agent = engine.agent(source.agent());
+    Predicate<String> unrepeatable =
+        source.agent().equals(Agent.RELAY)
+            ? tool -> false
+            : engine.agent(source.agent())::isUnrepeatable;
     Uni<ForkPoint> point =
         log.entries(source.id(), 0)
             .collect()
@@ -38,9 +42,7 @@ final class Forks {
     Uni<CallsElsewhere> later =
         log.family(source.id())
             .invoke(Forks::checkSize)
-            .chain(
-                family ->
-                    CallsElsewhere.read(log, family, source.id(), position, agent::isUnrepeatable));
+            .chain(family -> CallsElsewhere.read(log, family, source.id(), position, unrepeatable));
     Uni<ThreadInfo> branch =
         log.title(source)
             .map(title -> new ThreadInfo(branchId, source.agent(), source.owner(), title, now));

@@ -8,10 +8,10 @@ import dev.pleat.api.auth.Role;
 import dev.pleat.api.auth.User;
 import dev.pleat.json.Json;
 import dev.pleat.route.Paging;
+import dev.pleat.thread.FromClient;
 import dev.pleat.thread.Input;
 import dev.pleat.thread.Memory;
 import dev.pleat.thread.Page;
-import dev.pleat.thread.Sender;
 import dev.pleat.thread.ThreadInfo;
 import dev.pleat.thread.ThreadState;
 import dev.pleat.thread.Turn;
@@ -105,7 +105,10 @@ public class AgentRoutes {
         threads.agentsFor(user).stream().map(agent -> Described.of(agent, user)).toList());
   }
 
-  /** The server owns the history: of the client's messages it takes only the last. */
+  /**
+   * The server owns the history: of the client's messages it takes only the last, and the results
+   * of the calls that it handed over.
+   */
   @POST
   @Path("agents/{agent}/run")
   @Consumes(MediaType.APPLICATION_JSON)
@@ -113,10 +116,7 @@ public class AgentRoutes {
       @RestPath String agent, @Nullable JsonNode body, @Context HttpServerResponse response) {
     JsonNode request = requireNonNullElse(body, Json.object());
     User user = caller.user();
-    Input input =
-        request.path("resume").isEmpty()
-            ? lastMessage(request.path("messages"), user.sender(request.path("forwardedProps")))
-            : Inbound.resume(request.path("resume"));
+    Input input = inputOf(request, user);
     String runId = request.path("runId").asText(input.id());
     Uni<RunStream.Wanted> posted =
         threads
@@ -130,13 +130,26 @@ public class AgentRoutes {
                     engine
                         .log()
                         .state(thread.id())
-                        .chain(state -> post(user, thread, input, state, runId)));
+                        .chain(
+                            state ->
+                                post(
+                                    user,
+                                    thread,
+                                    withResults(input, request, state),
+                                    state,
+                                    runId,
+                                    ClientInputs.ownState(request))));
     return posted.chain(wanted -> RunStream.to(response, engine, wanted));
   }
 
   /** A repeated message starts nothing: its run is replayed from the log. */
   private Uni<RunStream.Wanted> post(
-      User user, ThreadInfo thread, Input input, ThreadState state, String runId) {
+      User user,
+      ThreadInfo thread,
+      Input input,
+      ThreadState state,
+      String runId,
+      JsonNode clientState) {
     Turn turn = state.turn();
     if (input instanceof Input.Say
         && turn != null
@@ -157,16 +170,37 @@ public class AgentRoutes {
                     sent.input(),
                     sent.fresh() ? state.position() : 0,
                     runId,
-                    memory));
+                    memory,
+                    clientState));
   }
 
-  private static Input lastMessage(JsonNode messages, Sender sender) {
-    JsonNode last = messages.path(messages.size() - 1);
-    if (!last.path("role").asText().equals("user")) {
-      throw Refusal.invalid(
-          "A run needs either resume, or messages that end with one of the user's.");
+  private static Input inputOf(JsonNode request, User user) {
+    if (!request.path("resume").isEmpty()) {
+      return Inbound.resume(request.path("resume"));
     }
-    return Inbound.message(
-        last.path("id"), last.path("content"), last.at("/metadata/pleat/pin"), sender);
+    JsonNode last = request.path("messages").path(request.path("messages").size() - 1);
+    FromClient client = new FromClient(ClientInputs.setup(request), List.of());
+    return switch (last.path("role").asText()) {
+      case "user" ->
+          Inbound.message(
+                  last.path("id"),
+                  last.path("content"),
+                  last.at("/metadata/pleat/pin"),
+                  user.sender(request.path("forwardedProps")))
+              .with(client);
+      case "tool" -> new Input.Results(Inbound.newId(), client);
+      default ->
+          throw Refusal.invalid(
+              "A run needs either resume, or messages that end with one of the user's or with a tool's result.");
+    };
+  }
+
+  private static Input withResults(Input input, JsonNode request, ThreadState state) {
+    FromClient client =
+        new FromClient(input.setup(), ClientInputs.awaited(request.path("messages"), state));
+    if (input instanceof Input.Say say) {
+      return say.with(client);
+    }
+    return input instanceof Input.Results ? new Input.Results(input.id(), client) : input;
   }
 }

@@ -103,6 +103,7 @@ public record AuthFilter(
     headers.add("Content-Security-Policy", sites.framePolicy()).add("Vary", "Origin");
     if (listed) {
       headers.set("Access-Control-Allow-Origin", context.request().getHeader("Origin"));
+      headers.set("Access-Control-Expose-Headers", "Pleat-Thread, x-should-retry");
     }
   }
 

@@ -10,6 +10,7 @@ import dev.pleat.thread.ThreadInfo;
 import dev.pleat.tool.Agent;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * What a user who may not inspect an agent gets of a thread: the conversation, and the requests for
@@ -50,24 +51,40 @@ final class ChatView {
 
   /** A thread whose agent is gone is open only to a user from whom no agent is closed. */
   static boolean mayInspect(User user, ThreadInfo thread, List<Agent> agents) {
-    return agents.stream()
-        .filter(agent -> agent.id().equals(thread.agent()))
-        .findFirst()
-        .map(user::mayInspect)
-        .orElseGet(() -> agents.stream().allMatch(user::mayInspect));
+    return thread.agent().equals(Agent.RELAY)
+        || agents.stream()
+            .filter(agent -> agent.id().equals(thread.agent()))
+            .findFirst()
+            .map(user::mayInspect)
+            .orElseGet(() -> agents.stream().allMatch(user::mayInspect));
   }
 
   static List<ObjectNode> frames(List<ObjectNode> frames) {
     return frames.stream()
         .filter(
             frame -> FRAMES.contains(frame.path("type").asText()) && !frame.has("subagentRunId"))
-        .map(ChatView::trimmed)
+        .flatMap(frame -> Stream.concat(ownCalls(frame), Stream.of(trimmed(frame))))
         .toList();
   }
 
   /** A thread as its route describes it. */
   static ObjectNode thread(ObjectNode described) {
     return trimmed(described).retain(THREAD_FIELDS);
+  }
+
+  /** The calls that the end of a run hands over to the client. It has been sent none of them. */
+  private static Stream<ObjectNode> ownCalls(ObjectNode frame) {
+    return frame
+        .at("/metadata/pleat/toolCalls")
+        .valueStream()
+        .flatMap(
+            call -> {
+              String id = call.path("id").asText();
+              return Stream.of(
+                  AgUi.callStart(id, call.path("name").asText(), "call-" + id),
+                  AgUi.callArguments(id, call.path("arguments").asText()),
+                  AgUi.callEnd(id));
+            });
   }
 
   private static ObjectNode trimmed(ObjectNode whole) {

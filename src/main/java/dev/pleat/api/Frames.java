@@ -2,6 +2,7 @@ package dev.pleat.api;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pleat.json.Json;
@@ -51,6 +52,13 @@ final class Frames {
           .questions()
           .forEach(question -> interrupts.add(AgUi.interrupt(question, asked.constraints())));
       return List.of(AgUi.step("STEP_FINISHED", entry.phase()), finished);
+    }
+    if (event instanceof Event.HandedOver handed) {
+      return List.of(AgUi.step("STEP_FINISHED", entry.phase()), handOver(handed, run));
+    }
+    if (event instanceof Event.Quoted quoted) {
+      return List.of(
+          AgUi.custom("pleat.quoted", Json.object().put("messageId", quoted.messageId())));
     }
     if (event instanceof Event.TurnEnded ended) {
       return List.of(AgUi.step("STEP_FINISHED", entry.phase()), ending(ended, run));
@@ -194,9 +202,26 @@ final class Frames {
     return frames;
   }
 
+  private static ObjectNode handOver(Event.HandedOver handed, ObjectNode run) {
+    ObjectNode finished = finished(run, "success");
+    finished.withObjectProperty("outcome").set("pendingToolCallIds", Json.tree(handed.handles()));
+    for (LoggedToolCall call : handed.calls()) {
+      finished
+          .withArray("/metadata/pleat/toolCalls")
+          .addObject()
+          .put("id", call.handle())
+          .put("name", call.tool())
+          .put("arguments", call.arguments());
+    }
+    return finished;
+  }
+
   private static ObjectNode ending(Event.TurnEnded ended, ObjectNode run) {
     return switch (ended.ending()) {
-      case ANSWERED -> finished(run, "success");
+      case ANSWERED ->
+          ended.output() == null
+              ? finished(run, "success")
+              : finished(run, "success").set("result", Json.read(ended.output(), JsonNode.class));
       case CANCELLED -> finished(run, "cancelled");
       case FAILED -> failure("RUN_ERROR", ended);
     };

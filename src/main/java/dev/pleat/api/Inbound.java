@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pleat.api.auth.User;
 import dev.pleat.approval.OpenRequest;
 import dev.pleat.json.Json;
+import dev.pleat.thread.FromClient;
 import dev.pleat.thread.Input;
 import dev.pleat.thread.Sender;
 import dev.pleat.tool.Refusal;
@@ -48,17 +49,19 @@ final class Inbound {
     return switch (frame.path("type").asText()) {
       case "message" ->
           message(
-              frame.path("id"),
-              content(frame),
-              frame.path("pin"),
-              user.sender(frame.path("forwardedProps")));
+                  frame.path("id"),
+                  content(frame),
+                  frame.path("pin"),
+                  user.sender(frame.path("forwardedProps")))
+              .with(new FromClient(ClientInputs.setup(frame), List.of()));
+      case "results" -> ClientInputs.results(frame);
       case "resume" -> resume(frame.path("resume"));
       case "cancel" -> new Input.Cancel(newId());
       default ->
           throw Refusal.invalid(
               "A frame is a JSON object, at most "
                   + DEEPEST
-                  + " deep, whose type is message, resume or cancel.");
+                  + " deep, whose type is message, resume, results or cancel.");
     };
   }
 

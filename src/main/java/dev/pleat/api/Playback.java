@@ -123,7 +123,7 @@ final class Playback {
       frames.add(Cursor.in(entry, numberedFrom + i + 1).mark(own.get(i)));
     }
     reply =
-        event instanceof Event.CallStarted
+        event.opensReply() != null
             ? new ReplyFrames(entry, requireNonNullElse(resume, Cursor.in(entry, 1)))
             : null;
     position = entry.position();

@@ -2,6 +2,7 @@ package dev.pleat.api;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.exc.MismatchedInputException;
+import dev.pleat.api.gateway.Wire;
 import dev.pleat.json.Json;
 import dev.pleat.text.Excerpt;
 import dev.pleat.thread.ThreadLog;
@@ -11,6 +12,7 @@ import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.WebApplicationException;
 import jakarta.ws.rs.core.Response;
 import java.time.Duration;
+import java.util.Optional;
 import org.jboss.logging.Logger;
 import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
 
@@ -22,16 +24,18 @@ public class Problems {
 
   @ServerExceptionMapper
   Response refused(Refusal refusal) {
-    int status =
-        switch (refusal.kind()) {
-          case INVALID -> 400;
-          case FORBIDDEN -> 403;
-          case NOT_FOUND -> 404;
-          case CONFLICT -> 409;
-          case TOO_LARGE -> 413;
-          case TOO_MANY -> 429;
-        };
-    return problem(status, refusal.getMessage());
+    return problem(statusOf(refusal), refusal.getMessage());
+  }
+
+  public static int statusOf(Refusal refusal) {
+    return switch (refusal.kind()) {
+      case INVALID -> 400;
+      case FORBIDDEN -> 403;
+      case NOT_FOUND -> 404;
+      case CONFLICT -> 409;
+      case TOO_LARGE -> 413;
+      case TOO_MANY -> 429;
+    };
   }
 
   @ServerExceptionMapper
@@ -86,11 +90,12 @@ public class Problems {
               .setTimer(LONGEST_REFUSED_BODY.toMillis(), late -> request.connection().close());
       request.endHandler(end -> context.vertx().cancelTimer(timer)).resume();
     }
+    Optional<Wire> api = Wire.of(context);
     context
         .response()
         .setStatusCode(status)
-        .putHeader("Content-Type", MEDIA_TYPE)
-        .end(body(status, detail));
+        .putHeader("Content-Type", api.isPresent() ? "application/json" : MEDIA_TYPE)
+        .end(api.map(wire -> wire.refusal(status, detail)).orElseGet(() -> body(status, detail)));
   }
 
   private static String body(int status, String detail) {

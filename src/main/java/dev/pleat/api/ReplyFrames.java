@@ -1,9 +1,10 @@
 package dev.pleat.api;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pleat.agent.live.LiveReply;
 import dev.pleat.thread.Entry;
-import dev.pleat.thread.Event;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -32,7 +33,7 @@ final class ReplyFrames {
   /** Starts from a cursor in the entry that began the attempt. */
   ReplyFrames(Entry attempt, Cursor from) {
     this.attempt = attempt;
-    this.messageId = ((Event.CallStarted) attempt.event()).messageId();
+    this.messageId = requireNonNull(attempt.event().opensReply());
     this.textStarted = from.frames() == IN_TEXT;
     this.textChars = from.offset();
     this.reasoningFrames = Math.min(REASONING_CLOSED, from.parts().reasoningFrames());

@@ -1,5 +1,6 @@
 package dev.pleat.api;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pleat.agent.Engine;
 import dev.pleat.api.auth.User;
@@ -37,6 +38,7 @@ final class RunStream implements Feed.Client {
    * @param after the position at which to start looking
    * @param runId the client's own name for it
    * @param memory the state that a resumed run's deltas apply to; absent if the user gets no state
+   * @param clientState the client's own keys of the state, which every snapshot keeps
    */
   record Wanted(
       User user,
@@ -44,7 +46,19 @@ final class RunStream implements Feed.Client {
       Input input,
       long after,
       String runId,
-      @Nullable Memory memory) {}
+      @Nullable Memory memory,
+      JsonNode clientState) {
+
+    /** Whether the run carries on a turn. */
+    boolean resumes() {
+      return !(input instanceof Input.Say);
+    }
+
+    boolean hasResultOf(String callId) {
+      return input instanceof Input.Results results
+          && results.client().results().stream().anyMatch(result -> result.callId().equals(callId));
+    }
+  }
 
   private RunStream(HttpServerResponse response, Wanted wanted) {
     this.response = response;
@@ -88,6 +102,10 @@ final class RunStream implements Feed.Client {
     boolean last = false;
     for (Iterator<ObjectNode> rest = frames.iterator(); rest.hasNext() && !last; ) {
       for (ObjectNode event : translate(rest.next())) {
+        if (event.get("snapshot") instanceof ObjectNode state
+            && wanted.clientState() instanceof ObjectNode own) {
+          state.setAll(own);
+        }
         events.append("data: ").append(Json.write(event)).append("\n\n");
         last = is(event, "RUN_FINISHED") || is(event, "RUN_ERROR");
       }
@@ -118,19 +136,21 @@ final class RunStream implements Feed.Client {
     }
     boolean starts = !running && is(frame, "RUN_STARTED") && isWanted(frame);
     running |= starts;
-    if (!running) {
+    if (!running
+        || (is(frame, "TOOL_CALL_RESULT")
+            && wanted.hasResultOf(frame.path("toolCallId").asText()))) {
       return List.of();
     }
     // The client has its own message already.
     ObjectNode event =
         frame.has("runId") ? frame.put("runId", wanted.runId()).without("input") : frame;
-    return starts && wanted.input() instanceof Input.Resume && wanted.memory() != null
+    return starts && wanted.resumes() && wanted.memory() != null
         ? List.of(event, AgUi.stateSnapshot(wanted.memory()))
         : List.of(event);
   }
 
   private boolean isWanted(ObjectNode started) {
-    return wanted.input() instanceof Input.Resume
+    return wanted.resumes()
         ? !started.has("input")
         : started.at("/input/messages/0/id").asText().equals(wanted.input().id());
   }

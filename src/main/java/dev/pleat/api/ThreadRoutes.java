@@ -93,7 +93,11 @@ public class ThreadRoutes {
         .put("repeatedToolCalls", counts.repeats());
     ArrayNode interrupts = json.putArray("interrupts");
     if (turn != null) {
-      json.put("status", turn.awaitsApproval() ? "awaiting_approval" : "running");
+      json.put(
+          "status",
+          turn.awaitsClient()
+              ? "awaiting_tools"
+              : turn.awaitsApproval() ? "awaiting_approval" : "running");
       turn.batch()
           .questions()
           .forEach(

@@ -3,6 +3,7 @@ package dev.pleat.app;
 import dev.pleat.agent.Engine;
 import dev.pleat.agent.loop.Oversight;
 import dev.pleat.api.ServerInfo;
+import dev.pleat.api.gateway.Gateway;
 import dev.pleat.pack.Packs;
 import dev.pleat.thread.ThreadStore;
 import dev.pleat.tool.Agents;
@@ -12,6 +13,7 @@ import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.time.Clock;
+import java.util.List;
 import org.eclipse.microprofile.config.Config;
 import org.jboss.logging.Logger;
 
@@ -40,17 +42,24 @@ class EngineWiring {
       Agents agents,
       ModelsByName models,
       LimitSettings settings,
-      Oversight oversight) {
+      Oversight oversight,
+      Config config) {
+    ModelWindows windows = new ModelWindows(config);
     try {
       return new Engine(
           store,
           agents,
-          name -> models.find(name).map(Models::priced),
+          name -> models.find(name).map(found -> found.priced(windows.budgetFor(List.of(name)))),
           settings.toLimits(),
           oversight);
     } catch (IllegalArgumentException misfit) {
       throw new StartupProblem(String.valueOf(misfit.getMessage()));
     }
+  }
+
+  @Singleton
+  Gateway gateway(Engine engine, StorageSettings storage) {
+    return new Gateway(engine, Retention.ofCallers(storage));
   }
 
   @Singleton

@@ -4,6 +4,7 @@ import dev.pleat.agent.loop.NamedModel;
 import dev.pleat.agent.loop.PricedModel;
 import dev.pleat.model.Model;
 import dev.pleat.model.Prices;
+import dev.pleat.tool.Budget;
 
 /**
  * The models behind one name in the settings.
@@ -15,8 +16,8 @@ import dev.pleat.model.Prices;
 public record Models(
     Model work, Model summary, boolean playbook, Prices workPrices, Prices summaryPrices) {
 
-  NamedModel priced() {
+  NamedModel priced(Budget budget) {
     return new NamedModel(
-        new PricedModel(work, workPrices), new PricedModel(summary, summaryPrices));
+        new PricedModel(work, workPrices), new PricedModel(summary, summaryPrices), budget);
   }
 }

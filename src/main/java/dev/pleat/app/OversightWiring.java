@@ -61,6 +61,11 @@ class OversightWiring {
       }
 
       @Override
+      public boolean limitsCost() {
+        return usage.limitsCost();
+      }
+
+      @Override
       public Uni<Void> charge(ThreadInfo thread, Charge charge) {
         return usage.charge(thread, charge);
       }

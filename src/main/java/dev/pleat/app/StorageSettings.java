@@ -23,4 +23,8 @@ public interface StorageSettings {
 
   /** How long after its last input a thread is deleted, such as {@code 90d}. Without it, never. */
   Optional<String> threadRetention();
+
+  /** The same for a caller's own thread at the gateway, and for every bookmark. */
+  @WithDefault("7d")
+  String gatewayRetention();
 }

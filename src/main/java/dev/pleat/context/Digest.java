@@ -21,7 +21,8 @@ public final class Digest {
     return of(tool + Json.parse(arguments).map(Digest::sorted).orElse(arguments));
   }
 
-  private static String sorted(JsonNode node) {
+  /** JSON with no spacing, and its keys in order. */
+  public static String sorted(JsonNode node) {
     if (node.isObject()) {
       return node.propertyStream()
           .sorted(Map.Entry.comparingByKey())

@@ -40,6 +40,7 @@ public final class PhasePrompts {
   /** Whether the instructions differ from caller to caller. */
   private final boolean personal;
 
+  private final Addition addition;
   private final List<ToolSpec> builtins;
   private final List<ToolSpec> readers;
   private final Map<String, ToolSpec> tools = new LinkedHashMap<>();
@@ -47,6 +48,20 @@ public final class PhasePrompts {
   private final Map<Boolean, PhasePrompt> listed = new ConcurrentHashMap<>();
   private final @Nullable ToolSpec finder;
   private final int loadable;
+
+  /**
+   * What a client or a schema adds to every phase.
+   *
+   * @param instructions they follow the agent's, exactly as they are
+   */
+  public record Addition(String instructions, int replyTokens) {
+    PromptText after(PromptText own) {
+      return instructions.isEmpty()
+          ? own
+          : Tokens.message(
+              own.text().isEmpty() ? instructions : own.text() + "\n\n" + instructions);
+    }
+  }
 
   /**
    * Checks that the phase fits the agent's budget.
@@ -64,7 +79,9 @@ public final class PhasePrompts {
       List<ToolSpec> builtins,
       List<ToolSpec> readers,
       List<ToolSpec> tools,
-      ToolSpec finder) {
+      ToolSpec finder,
+      Addition addition) {
+    this.addition = addition;
     this.budget = agent.policy().budget();
     this.instructions = instructions(agent, phase);
     this.personal = CallerValues.PLACEHOLDER.matcher(instructions.text()).find();
@@ -135,13 +152,18 @@ public final class PhasePrompts {
   private PhasePrompt render(List<ToolSpec> own, ThreadState state) {
     Turn turn = state.turn();
     PromptText filled =
-        personal && turn != null ? Instructions.fill(instructions, turn.sender()) : instructions;
+        addition.after(
+            personal && turn != null
+                ? Instructions.fill(instructions, turn.sender())
+                : instructions);
     List<ToolSpec> offered =
         Stream.of(builtins, state.partial() ? readers : List.<ToolSpec>of(), own)
             .flatMap(List::stream)
             .toList();
-    String digest = Long.toHexString(Digest.of(Json.write(List.of(filled, offered, budget))));
-    return new PhasePrompt(digest, filled, offered, tokens(offered), budget.reply());
+    String digest =
+        Long.toHexString(
+            Digest.of(Json.write(List.of(filled, offered, budget, addition.replyTokens()))));
+    return new PhasePrompt(digest, filled, offered, tokens(offered), addition.replyTokens());
   }
 
   private int tokens(List<ToolSpec> some) {
@@ -161,7 +183,7 @@ public final class PhasePrompts {
         agent,
         "system",
         shares.instructions(),
-        instructions.tokens(),
+        addition.after(instructions).tokens(),
         "its instructions" + where + " need");
     require(agent, "system", shares.instructions(), summary, "its summary calls need");
     require(agent, "tools", budget.tools(), leastForTools, "its tool schemas" + where + " need");

@@ -66,6 +66,8 @@ public final class Projection {
   private static void add(Item item, List<Message> messages) {
     if (item instanceof Item.Request request) {
       messages.add(new Message.User(request.shown().text(), request.shown().media()));
+    } else if (item instanceof Item.Correction correction) {
+      messages.add(new Message.User(correction.shown().text()));
     } else if (item instanceof Item.Remark remark) {
       messages.add(new Message.Assistant(remark.shown().text(), List.of(), null));
     } else if (item instanceof Item.Step step) {

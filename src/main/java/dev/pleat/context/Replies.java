@@ -47,7 +47,19 @@ public final class Replies {
    */
   public static Logged log(
       Reply reply, String reasoning, Spend spend, ThreadState state, String prefix, Shares shares) {
-    String handle = prefix + "a" + state.counts().calls();
+    return logAs(
+        prefix + "a" + state.counts().calls(), reply, reasoning, spend, state, prefix, shares);
+  }
+
+  /** The same, with the handle under which the whole is to be stored. */
+  public static Logged logAs(
+      String handle,
+      Reply reply,
+      String reasoning,
+      Spend spend,
+      ThreadState state,
+      String prefix,
+      Shares shares) {
     List<LoggedToolCall> calls = calls(reply, state, prefix, shares.batch());
     List<ToolCall> wellFormed = wellFormed(reply.calls(), calls, state);
     Message.Assistant full = new Message.Assistant(reply.text(), wellFormed, reply.opaque());

@@ -1,7 +1,10 @@
 package dev.pleat.model;
 
+import static java.util.stream.Collectors.joining;
+
 import io.smallrye.mutiny.Multi;
 import java.time.Duration;
+import java.util.Map;
 
 /** A language model, whichever provider serves it. */
 public interface Model {
@@ -25,5 +28,39 @@ public interface Model {
    */
   default Multi<Chunk> stream(Prompt prompt, Duration silence) {
     return stream(prompt);
+  }
+
+  /**
+   * This model as a calling program wants it: under another name, or with other settings. Whatever
+   * cannot be passed on to the provider must fail the stream, by name and with the status 400.
+   */
+  default Model with(Overrides overrides) {
+    if (overrides.model() == null && overrides.fields().isEmpty()) {
+      return this;
+    }
+    String name = name();
+    String refusal =
+        overrides.model() != null
+            ? "There is no provider to pass this model's name to. Set PLEAT_MODEL_PROVIDER, PLEAT_MODEL_URL and PLEAT_MODEL_NAME, or use an agent's id as the model."
+            : "The model %s takes no settings. Leave out: %s."
+                .formatted(
+                    name,
+                    overrides
+                        .fields()
+                        .propertyStream()
+                        .map(Map.Entry::getKey)
+                        .collect(joining(", ")));
+    return new Model() {
+      @Override
+      public String name() {
+        return name;
+      }
+
+      @Override
+      public Multi<Chunk> stream(Prompt prompt) {
+        return Multi.createFrom()
+            .failure(new ModelFailure(ModelFailure.Kind.PERMANENT, refusal, null, 400));
+      }
+    };
   }
 }

@@ -7,9 +7,11 @@ import dev.pleat.model.Media;
 import dev.pleat.model.Message;
 import dev.pleat.model.Model;
 import dev.pleat.model.ModelFailure;
+import dev.pleat.model.Overrides;
 import dev.pleat.model.Prompt;
 import io.smallrye.mutiny.Multi;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -29,7 +31,10 @@ public abstract class Adapter implements Model {
 
   protected final Endpoint endpoint;
   private final Set<Quirk> possible;
-  private final Set<Quirk> learned = ConcurrentHashMap.newKeySet();
+  private final Set<Quirk> assumed = ConcurrentHashMap.newKeySet();
+
+  /** By the model's name, as one provider's models differ. */
+  private final Map<String, Set<Quirk>> learned = new ConcurrentHashMap<>();
 
   /**
    * Makes an adapter.
@@ -40,11 +45,12 @@ public abstract class Adapter implements Model {
   protected Adapter(Endpoint endpoint, Set<Quirk> possible, Set<Quirk> known) {
     this.endpoint = endpoint;
     this.possible = possible;
-    learned.addAll(known);
+    assumed.addAll(known);
   }
 
   /** Makes one request, under the contract of {@link Model#stream(Prompt, Duration)}. */
-  protected abstract Multi<Chunk> send(Prompt prompt, Set<Quirk> quirks, Duration silence);
+  protected abstract Multi<Chunk> send(
+      Prompt prompt, Target target, Set<Quirk> quirks, Duration silence);
 
   @Override
   public final String name() {
@@ -58,27 +64,59 @@ public abstract class Adapter implements Model {
 
   @Override
   public final Multi<Chunk> stream(Prompt prompt, Duration silence) {
-    return Multi.createFrom().deferred(() -> adapting(prompt, quirks(), silence));
+    return with(Overrides.NONE).stream(prompt, silence);
+  }
+
+  @Override
+  public final Model with(Overrides overrides) {
+    Target target = Target.of(endpoint, overrides);
+    return new Model() {
+      @Override
+      public String name() {
+        return target.endpoint().model();
+      }
+
+      @Override
+      public Multi<Chunk> stream(Prompt prompt) {
+        return stream(prompt, NO_LIMIT);
+      }
+
+      @Override
+      public Multi<Chunk> stream(Prompt prompt, Duration silence) {
+        return Multi.createFrom()
+            .deferred(() -> adapting(prompt, target, quirksOf(name()), silence));
+      }
+    };
   }
 
   /** Adapts every request to these quirks, without waiting for an error to name them. */
   public final Adapter assuming(Set<Quirk> known) {
-    learned.addAll(known);
+    assumed.addAll(known);
     return this;
   }
 
-  protected final Set<Quirk> quirks() {
-    return Set.copyOf(learned);
+  private Set<Quirk> quirksOf(String model) {
+    return Stream.concat(assumed.stream(), learned.getOrDefault(model, Set.of()).stream())
+        .collect(toSet());
   }
 
-  private Multi<Chunk> adapting(Prompt prompt, Set<Quirk> applied, Duration silence) {
+  private void learn(String model, Quirk quirk) {
+    if (quirk.lasts() && !assumed.contains(quirk)) {
+      learned.computeIfAbsent(model, name -> ConcurrentHashMap.newKeySet()).add(quirk);
+    }
+  }
+
+  private Multi<Chunk> adapting(
+      Prompt prompt, Target target, Set<Quirk> applied, Duration silence) {
+    String model = target.endpoint().model();
     AtomicBoolean started = new AtomicBoolean();
     Prompt sent = adapted(prompt, applied);
-    return send(sent, applied, silence)
+    return Multi.createFrom()
+        .deferred(() -> send(sent, target, applied, silence))
         .invoke(
             () -> {
               if (!started.getAndSet(true)) {
-                applied.stream().filter(Quirk::lasts).forEach(learned::add);
+                applied.forEach(quirk -> learn(model, quirk));
               }
             })
         .onFailure(failure -> !started.get() && !revealed(failure, sent, applied).isEmpty())
@@ -87,9 +125,10 @@ public abstract class Adapter implements Model {
               Set<Quirk> found = revealed(failure, sent, applied);
               LOG.infof(
                   "Sending a request to %s again, adapted to %s. %s",
-                  name(), found, failure.getMessage());
+                  model, found, failure.getMessage());
               return adapting(
                   prompt,
+                  target,
                   Stream.concat(applied.stream(), found.stream()).collect(toSet()),
                   silence);
             });

@@ -30,7 +30,9 @@ public record Batch(List<Pending> pending, long signature, long previous, int st
     /** Started, with a sub-agent that has not ended. */
     DELEGATED,
     /** Its sub-agent was interrupted, and will carry on. */
-    SUSPENDED
+    SUSPENDED,
+    /** Handed over to the client, which runs it. */
+    AT_CLIENT
   }
 
   /**
@@ -91,6 +93,14 @@ public record Batch(List<Pending> pending, long signature, long previous, int st
     return pending.stream().filter(each -> each.call().handle().equals(handle)).findFirst();
   }
 
+  /** The calls whose results the client owes. */
+  public List<LoggedToolCall> atClient() {
+    return pending.stream()
+        .filter(each -> each.stage() == Stage.AT_CLIENT)
+        .map(Pending::call)
+        .toList();
+  }
+
   /** The approval requests that are open. */
   public List<Event.Question> questions() {
     return pending.stream()
@@ -116,6 +126,12 @@ public record Batch(List<Pending> pending, long signature, long previous, int st
                 handle,
                 each -> each.at(each.stage() == Stage.SUSPENDED ? Stage.DELEGATED : Stage.STARTED));
       }
+    } else if (event instanceof Event.HandedOver handed) {
+      for (String handle : handed.handles()) {
+        next = next.change(handle, each -> each.at(Stage.AT_CLIENT));
+      }
+    } else if (event instanceof Event.CaughtUp) {
+      next = new Batch(pending, signature, 0, 0);
     } else if (event instanceof Event.ApprovalAsked asked) {
       for (Event.Question question : asked.questions()) {
         next = next.change(question.handle(), each -> each.asked(question));

@@ -44,11 +44,24 @@ import org.jspecify.annotations.Nullable;
   @JsonSubTypes.Type(value = Event.Delegated.class, name = "delegated"),
   @JsonSubTypes.Type(value = Event.Branched.class, name = "branched"),
   @JsonSubTypes.Type(value = Event.CalledElsewhere.class, name = "called_elsewhere"),
+  @JsonSubTypes.Type(value = Event.ClientChanged.class, name = "client_changed"),
+  @JsonSubTypes.Type(value = Event.HandedOver.class, name = "handed_over"),
+  @JsonSubTypes.Type(value = Event.Quoted.class, name = "quoted"),
+  @JsonSubTypes.Type(value = Event.CaughtUp.class, name = "caught_up"),
+  @JsonSubTypes.Type(value = Event.Corrected.class, name = "corrected"),
   @JsonSubTypes.Type(value = Event.Recovered.class, name = "recovered"),
   @JsonSubTypes.Type(value = Event.InputRefused.class, name = "input_refused"),
   @JsonSubTypes.Type(value = Event.TurnEnded.class, name = "turn_ended")
 })
 public sealed interface Event {
+
+  /** The id of the reply that the next entry ends, if this begins one. */
+  default @Nullable String opensReply() {
+    if (this instanceof Quoted quoted) {
+      return quoted.messageId();
+    }
+    return this instanceof CallStarted started ? started.messageId() : null;
+  }
 
   /**
    * A user's message left the inbox.
@@ -118,6 +131,7 @@ public sealed interface Event {
    * @param overflow whether the provider found the prompt too large
    * @param spend present if the model finished, and so was paid, but gave nothing usable
    * @param retry the attempt that follows, unless the prompt is shrunk first or the turn ends
+   * @param status the HTTP status that the provider gave, or 0
    */
   record CallFailed(
       String messageId,
@@ -126,8 +140,19 @@ public sealed interface Event {
       boolean withdrawn,
       boolean overflow,
       @Nullable Spend spend,
-      @Nullable Retry retry)
+      @Nullable Retry retry,
+      @JsonInclude(JsonInclude.Include.NON_DEFAULT) int status)
       implements Event {
+    public CallFailed(
+        String messageId,
+        String partial,
+        String reason,
+        boolean withdrawn,
+        boolean overflow,
+        @Nullable Spend spend,
+        @Nullable Retry retry) {
+      this(messageId, partial, reason, withdrawn, overflow, spend, retry, 0);
+    }
 
     public CallFailed(
         String messageId, String partial, String reason, boolean withdrawn, boolean overflow) {
@@ -197,7 +222,10 @@ public sealed interface Event {
     }
   }
 
-  /** The next run of the same turn began. */
+  /**
+   * The next run of the same turn began. It has no decisions if the turn waited for a client's
+   * results.
+   */
   record ApprovalAnswered(List<Input.Decision> decisions) implements Event {}
 
   /**
@@ -269,6 +297,33 @@ public sealed interface Event {
   record OutsideCall(
       String id, String tool, String arguments, Result.Status status, String result) {}
 
+  /** An input brought other instructions, tools or settings than the last. */
+  record ClientChanged(ClientSetup setup) implements Event {}
+
+  /**
+   * The run stopped to wait for the results of calls that the client runs.
+   *
+   * @param calls the same in full, for a client that is shown no other call. Empty in a caller's
+   *     own thread.
+   */
+  record HandedOver(List<String> handles, List<LoggedToolCall> calls) implements Event {}
+
+  /**
+   * The next entry is a reply from a caller's history, for which no model was called here.
+   *
+   * @param handle where it is stored, if it is too long for the prompt
+   */
+  record Quoted(String messageId, String handle) implements Event {}
+
+  /**
+   * The log now holds all of a caller's history. What follows answers it, with the turn's limits
+   * renewed.
+   */
+  record CaughtUp() implements Event {}
+
+  /** The answer broke its schema, and the model is asked for it again. */
+  record Corrected(PromptText request) implements Event {}
+
   /** A process took over a step that another had left unfinished. */
   record Recovered() implements Event {}
 
@@ -280,10 +335,23 @@ public sealed interface Event {
    *
    * @param code names a failure
    * @param remark tells the model, in later turns, that this one had no answer
+   * @param output the answer's JSON, if it was checked against a schema
    */
   record TurnEnded(
-      Ending ending, @Nullable String code, @Nullable String message, @Nullable PromptText remark)
-      implements Event {}
+      Ending ending,
+      @Nullable String code,
+      @Nullable String message,
+      @Nullable PromptText remark,
+      @Nullable String output)
+      implements Event {
+    public TurnEnded(
+        Ending ending,
+        @Nullable String code,
+        @Nullable String message,
+        @Nullable PromptText remark) {
+      this(ending, code, message, remark, null);
+    }
+  }
 
   /** How a turn ended. */
   enum Ending {

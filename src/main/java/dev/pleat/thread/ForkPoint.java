@@ -75,6 +75,8 @@ public final class ForkPoint {
       handles.add(started.handle());
     } else if (event instanceof Event.ToolFinished done) {
       handles.add(done.result().handle());
+    } else if (event instanceof Event.Quoted quoted) {
+      handles.add(quoted.handle());
     } else if (event instanceof Event.CallStarted call) {
       // A reply that is too long for the prompt is stored under the number of its call.
       handles.add(

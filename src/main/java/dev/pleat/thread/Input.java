@@ -9,6 +9,7 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pleat.model.Media;
+import dev.pleat.model.Message;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 @JsonSubTypes({
   @JsonSubTypes.Type(value = Input.Say.class, name = "message"),
   @JsonSubTypes.Type(value = Input.Resume.class, name = "resume"),
+  @JsonSubTypes.Type(value = Input.Results.class, name = "results"),
+  @JsonSubTypes.Type(value = Input.History.class, name = "history"),
   @JsonSubTypes.Type(value = Input.Cancel.class, name = "cancel"),
   @JsonSubTypes.Type(value = Input.Pin.class, name = "pin"),
   @JsonSubTypes.Type(value = Input.Lift.class, name = "lift")
@@ -24,6 +27,11 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Input {
   /** Unique within the thread: a second input with this id is dropped. */
   String id();
+
+  /** What the client brings with it, if it brings anything. */
+  default @Nullable ClientSetup setup() {
+    return null;
+  }
 
   /**
    * A message, which starts a turn once the one before it has ended.
@@ -36,11 +44,26 @@ public sealed interface Input {
       boolean pin,
       Sender sender,
       @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
-          List<Media> files)
+          List<Media> files,
+      FromClient client)
       implements Input {
     /** A message that was queued in format 1 has no sender. */
     public Say {
       sender = requireNonNullElse(sender, Sender.UNKNOWN);
+      client = requireNonNullElse(client, FromClient.NOTHING);
+    }
+
+    public Say(String id, String text, boolean pin, Sender sender, List<Media> files) {
+      this(id, text, pin, sender, files, FromClient.NOTHING);
+    }
+
+    public Say with(FromClient other) {
+      return new Say(id, text, pin, sender, files, other);
+    }
+
+    @Override
+    public @Nullable ClientSetup setup() {
+      return client.setup();
     }
 
     public Say(String id, String text, boolean pin, Sender sender) {
@@ -54,6 +77,32 @@ public sealed interface Input {
 
   /** Answers to every open approval request. */
   record Resume(String id, List<Decision> decisions) implements Input {}
+
+  /** The results of every call that was handed over to the client. */
+  record Results(String id, FromClient client) implements Input {
+    @Override
+    public @Nullable ClientSetup setup() {
+      return client.setup();
+    }
+  }
+
+  /**
+   * The part of a caller's history that the thread lacks. It is refused if the log has moved on.
+   *
+   * @param after the position at which the log must end
+   * @param messages no speaker twice in a row, each call followed by its result, and last no reply.
+   *     If the thread waits for results, they come first.
+   */
+  record History(long after, ClientSetup setup, List<Message> messages, Sender sender)
+      implements Input {
+    /** The code of that refusal. */
+    public static final String MOVED_ON = "moved_on";
+
+    @Override
+    public String id() {
+      return "after-" + after;
+    }
+  }
 
   /** Stops the turn in progress. */
   record Cancel(String id) implements Input {}

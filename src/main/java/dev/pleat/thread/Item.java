@@ -14,6 +14,7 @@ import java.util.List;
 @JsonSubTypes({
   @JsonSubTypes.Type(value = Item.Request.class, name = "request"),
   @JsonSubTypes.Type(value = Item.Step.class, name = "step"),
+  @JsonSubTypes.Type(value = Item.Correction.class, name = "correction"),
   @JsonSubTypes.Type(value = Item.Remark.class, name = "remark")
 })
 public sealed interface Item {
@@ -73,6 +74,14 @@ public sealed interface Item {
 
   /** A line from the engine, in the place of an answer that never came. */
   record Remark(long position, int turn, PromptText shown) implements Item {
+    @Override
+    public int tokens() {
+      return shown.tokens();
+    }
+  }
+
+  /** The engine's request for an answer that matches its schema. */
+  record Correction(long position, int turn, PromptText shown) implements Item {
     @Override
     public int tokens() {
       return shown.tokens();

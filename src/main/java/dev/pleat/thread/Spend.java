@@ -14,4 +14,7 @@ public record Spend(
     @Nullable Usage usage,
     @Nullable BigDecimal cost,
     long millis,
-    @Nullable Long firstTokenMillis) {}
+    @Nullable Long firstTokenMillis) {
+  /** Of a reply that was quoted, and not made. */
+  public static final Spend NOTHING = new Spend(null, null, 0, null);
+}

@@ -19,6 +19,9 @@ public record Standing(Status status, Instant lastActivity, @Nullable LastTurn l
     RUNNING,
     @JsonProperty("awaiting_approval")
     AWAITING_APPROVAL,
+    /** Waiting for the results of tools that the client runs. */
+    @JsonProperty("awaiting_tools")
+    AWAITING_TOOLS,
     /** Idle, after a turn that failed. */
     @JsonProperty("failed")
     FAILED
@@ -39,6 +42,9 @@ public record Standing(Status status, Instant lastActivity, @Nullable LastTurn l
       return Optional.of(
           new Standing(
               status, entry.at(), new LastTurn(ended.ending(), ended.code(), ended.message())));
+    }
+    if (event instanceof Event.HandedOver) {
+      return Optional.of(new Standing(Status.AWAITING_TOOLS, entry.at(), null));
     }
     if (event instanceof Event.ApprovalAsked) {
       return Optional.of(new Standing(Status.AWAITING_APPROVAL, entry.at(), null));

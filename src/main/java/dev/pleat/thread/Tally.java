@@ -68,6 +68,9 @@ public record Tally(
           retry == null ? retries : Lists.plus(retries, retry),
           retry == null ? model : retry.model());
     }
+    if (event instanceof Event.CaughtUp) {
+      return new Tally(0, 0, false, 0, 0, usedTools, 0, List.of(), model);
+    }
     if (event instanceof Event.Compacted) {
       // The summary's failures are not held against the next step.
       return new Tally(steps, 0, overflowed, recoveries, tokens, usedTools, 0, List.of(), model);

@@ -92,8 +92,12 @@ public final class ThreadLog {
 
   /** Up to a page of the entries that follow a position. They are decoded off the event loop. */
   public Uni<List<Entry>> page(String threadId, long after) {
+    return page(threadId, after, PAGE);
+  }
+
+  public Uni<List<Entry>> page(String threadId, long after, int limit) {
     return store
-        .read(threadId, after, PAGE)
+        .read(threadId, after, limit)
         .emitOn(Infrastructure.getDefaultWorkerPool())
         .map(texts -> texts.stream().map(ThreadLog::decode).toList());
   }

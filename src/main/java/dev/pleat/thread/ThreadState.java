@@ -1,6 +1,7 @@
 package dev.pleat.thread;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import java.time.Instant;
@@ -22,7 +23,13 @@ public record ThreadState(
     @JsonProperty("kit") PhasePrompt phasePrompt,
     Event.Briefed memory,
     Transcript transcript,
-    boolean partial) {
+    boolean partial,
+    ClientSetup client) {
+
+  /** A snapshot from an earlier release has no client. */
+  public ThreadState {
+    client = requireNonNullElse(client, ClientSetup.NONE);
+  }
 
   public static final ThreadState EMPTY =
       new ThreadState(
@@ -33,7 +40,8 @@ public record ThreadState(
           PhasePrompt.NONE,
           new Event.Briefed(Memory.NONE, PromptText.NOTHING),
           Transcript.EMPTY,
-          false);
+          false,
+          ClientSetup.NONE);
 
   /** The turn in progress, where there must be one. */
   public Turn activeTurn() {
@@ -65,7 +73,8 @@ public record ThreadState(
         event instanceof Event.Equipped equipped ? equipped.phasePrompt() : phasePrompt,
         event instanceof Event.Briefed briefed ? briefed : memory,
         transcript.after(entry, counted.turns()),
-        partial || leavesOut(entry));
+        partial || leavesOut(entry),
+        event instanceof Event.ClientChanged changed ? changed.setup() : client);
   }
 
   private static boolean leavesOut(Entry entry) {

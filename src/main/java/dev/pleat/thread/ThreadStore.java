@@ -117,6 +117,11 @@ public interface ThreadStore {
     return Optional.empty();
   }
 
+  /** What the gateway needs to find a thread again by its history. */
+  default Bookmarks bookmarks() {
+    return Bookmarks.NONE;
+  }
+
   /** An inbox item: one encoded {@link Input}, under its id. */
   record Letter(String id, String body) {}
 

@@ -82,6 +82,9 @@ public record Transcript(List<Item> items, Summary summary, PromptText absent) {
       return new Transcript(
           without(Set.copyOf(compacted.items())).items(), compacted.summary(), compacted.shown());
     }
+    if (event instanceof Event.Corrected corrected) {
+      return with(Lists.plus(items, new Item.Correction(position, turn, corrected.request())));
+    }
     if (event instanceof Event.TurnEnded ended && ended.remark() != null) {
       return with(Lists.plus(items, new Item.Remark(position, turn, ended.remark())));
     }

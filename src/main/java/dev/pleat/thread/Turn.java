@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * The turn in progress: the message tier of memory. The next turn builds it afresh.
  *
  * @param request the start of the user's message
- * @param run the run in progress; none while a person is being asked
+ * @param run the run in progress; none while it waits for a person or a client
  * @param attempt the message id of a model call that has begun and not ended
  * @param gates the gate tools that have succeeded
  * @param unseen results that the last fold put away before the model saw them
@@ -41,8 +41,17 @@ public record Turn(
         Tally.ZERO);
   }
 
-  public boolean awaitsApproval() {
+  /** Whether it is between two runs. */
+  public boolean waits() {
     return run == null;
+  }
+
+  public boolean awaitsApproval() {
+    return waits() && !awaitsClient();
+  }
+
+  public boolean awaitsClient() {
+    return waits() && !batch.atClient().isEmpty();
   }
 
   /** Whether a model call or a tool has begun and not ended. */
@@ -57,8 +66,10 @@ public record Turn(
         messageId,
         request,
         sender,
-        event instanceof Event.ApprovalAsked ? null : entry.run(),
-        event instanceof Event.CallStarted started ? started.messageId() : null,
+        event instanceof Event.ApprovalAsked || event instanceof Event.HandedOver
+            ? null
+            : entry.run(),
+        event.opensReply(),
         event instanceof Event.ToolFinished done && done.gate() && !gates.contains(done.tool())
             ? Lists.plus(gates, done.tool())
             : gates,

@@ -1,5 +1,6 @@
 package dev.pleat.tool;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.pleat.rule.Rule;
 import java.util.Collections;
 import java.util.List;
@@ -7,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An agent, as its file defines it.
@@ -17,6 +19,7 @@ import java.util.stream.Stream;
  *     engine adds its own to these.
  * @param resources where pointers are read, if any of the tools return them
  * @param models the names of the models to try, in order; empty for the default model
+ * @param output the JSON Schema that its answers must match, if any
  */
 public record Agent(
     String id,
@@ -31,10 +34,14 @@ public record Agent(
     Policy policy,
     List<String> models,
     List<Rule> rules,
-    Audience audience) {
+    Audience audience,
+    @Nullable JsonNode output) {
 
   public static final String ONLY_PHASE = "chat";
   public static final String DELEGATE = "delegate";
+
+  /** The agent of threads whose callers keep their own loop. No file can have this id. */
+  public static final String RELAY = "@gateway";
 
   /** The names of the engine's own tools, which no other tool may take. */
   public static final Set<String> RESERVED =
@@ -65,7 +72,8 @@ public record Agent(
         policy,
         List.of(),
         List.of(),
-        Audience.EVERYONE);
+        Audience.EVERYONE,
+        null);
   }
 
   public Optional<Phase> phase(String name) {
@@ -132,7 +140,8 @@ public record Agent(
         policy,
         models,
         rules,
-        audience);
+        audience,
+        output);
   }
 
   /** Whether this is one of its tools, and one that must not run twice for one call. */

@@ -68,6 +68,10 @@ public final class UsageLedger implements AutoCloseable {
                 page.items().stream().findFirst().flatMap(row -> limit.reachedBy(row.totals())));
   }
 
+  public boolean limitsCost() {
+    return limit.cost() != null;
+  }
+
   public Uni<Page<UsageQuery.Row>> find(UsageQuery query, int offset, int most) {
     return written().chain(() -> read(query, offset, most));
   }

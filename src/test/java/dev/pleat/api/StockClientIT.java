@@ -9,8 +9,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pleat.json.Json;
 import dev.pleat.model.Chunk;
+import dev.pleat.model.Message;
 import dev.pleat.model.ModelFailure;
+import dev.pleat.model.Prompt;
 import dev.pleat.model.Reply;
+import dev.pleat.testing.Prompts;
 import dev.pleat.testing.Script;
 import dev.pleat.testing.ThreadClient;
 import io.smallrye.mutiny.Multi;
@@ -152,5 +155,29 @@ class StockClientIT {
     assertThat(result.path("messages").toString())
         .contains("A true one.", "Stop me")
         .doesNotContain("A false start", "doomed");
+  }
+
+  @Test
+  void itRunsAFrontEndToolAndKeepsItsOwnState() throws Exception {
+    model.then(call("pick_colour", "{}"), call("table", "{'seed':1}")).then("It is teal.");
+
+    JsonNode result = client("tools", SERVER.url() + "/v1/agents/desk/run", id);
+
+    assertThat(result.path("outcomes"))
+        .extracting(JsonNode::asText)
+        .containsExactly("success", "success");
+    assertThat(result.at("/state/cart/0").asText()).isEqualTo("tea");
+    assertThat(Prompts.results(model.last()))
+        .extracting(Message.ToolResult::tool)
+        .containsExactly("pick_colour", "table");
+    assertThat(Prompts.results(model.last()).get(0).text()).isEqualTo("Teal");
+    assertThat(model.prompts())
+        .extracting(Prompt::system)
+        .hasSize(2)
+        .allSatisfy(
+            system ->
+                assertThat(system)
+                    .contains("The open page: /checkout")
+                    .endsWith("Its state: {\"cart\":[\"tea\"]}"));
   }
 }

@@ -4,7 +4,10 @@ import static dev.pleat.testing.Stores.done;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.pleat.testing.Script;
 import dev.pleat.testing.Stores;
+import dev.pleat.testing.TestAgent;
+import dev.pleat.testing.TestEngine;
 import dev.pleat.thread.ThreadInfo;
 import dev.pleat.thread.ThreadStore;
 import java.time.Duration;
@@ -36,5 +39,19 @@ class RetentionTest {
   @ValueSource(strings = {"30", "0d", "-1d", "for ever"})
   void anAgeThatCouldDeleteMoreThanWasMeantIsRefused(String setting) {
     assertThatThrownBy(() -> Retention.age(setting)).hasMessageContaining("such as 90d");
+  }
+
+  @Test
+  void aSweepDeletesTheThreadsThatTheGatewayLetExpire() {
+    TestEngine thread = new TestAgent().on(new Script());
+    ThreadStore store = thread.engine().log().store();
+    done(store.create(new ThreadInfo("fresh", "agent", "ann", "", Instant.EPOCH)));
+    done(store.bookmarks().expireAfter("fresh", Duration.ofDays(1)));
+    thread.say("Hello");
+    done(store.bookmarks().expireAfter(thread.thread().id(), Duration.ZERO));
+
+    assertThat(done(Retention.sweepExpired(thread.engine()))).isEqualTo(1);
+    assertThat(done(store.find(thread.thread().id()))).isEmpty();
+    assertThat(done(store.find("fresh"))).isPresent();
   }
 }

@@ -15,6 +15,7 @@ import dev.pleat.model.Message;
 import dev.pleat.model.Model;
 import dev.pleat.model.ModelFailure;
 import dev.pleat.model.ModelFailure.Kind;
+import dev.pleat.model.Overrides;
 import dev.pleat.model.Prompt;
 import dev.pleat.model.Reply;
 import dev.pleat.model.ToolCall;
@@ -83,6 +84,29 @@ abstract class ModelContract implements AutoCloseable {
             new Chunk.Arguments(0, "find", ":\"ü\"}"),
             new Chunk.Arguments(1, "find", "{"),
             new Chunk.Arguments(1, "find", "}"));
+  }
+
+  @Test
+  void aCallersModelAndSettingsReachTheProviderInItsOwnTerms() {
+    ObjectNode fields =
+        Json.read(
+            "{\"temperature\":0.5,\"tool_choice\":{\"type\":\"function\",\"function\":{\"name\":\"find\"}},\"parallel_tool_calls\":false}",
+            ObjectNode.class);
+    Overrides chosen =
+        new Overrides(ModelServer.OTHER_MODEL, Overrides.Api.CHAT, fields, List.of(), null);
+
+    all(answering(Reply.of("Done", List.of())).with(chosen), HELLO);
+
+    JsonNode sent = server().requests().get(server().requests().size() - 1).body();
+    assertThat(sent.path("model").asText()).isEqualTo(ModelServer.OTHER_MODEL);
+    assertThat(sent.path("temperature").asDouble()).isEqualTo(0.5);
+    assertThat(sent.path("tool_choice").toString().replace('"', '\''))
+        .isEqualTo(
+            switch (api) {
+              case OPENAI -> "{'type':'function','function':{'name':'find'}}";
+              case OPENAI_RESPONSES -> "{'name':'find','type':'function'}";
+              case ANTHROPIC -> "{'type':'tool','name':'find','disable_parallel_tool_use':true}";
+            });
   }
 
   @Test

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Making, listing and deleting threads. */
@@ -128,5 +129,27 @@ abstract class CatalogueContract extends ThreadStoreContract {
               return heard.contains(new Hint(Hint.Kind.DELETED, idle));
             });
     listening.cancel();
+  }
+
+  @Test
+  void aBookmarkKeepsItsLatestValuesUntilItRunsOut() {
+    IntStream.range(0, 10).forEach(n -> done(store.bookmarks().add(id, "v" + n, LONG)));
+    done(store.bookmarks().add(id + "-brief", "v", Duration.ofMillis(1)));
+
+    assertThat(done(other.bookmarks().find(id)))
+        .containsExactly("v9", "v8", "v7", "v6", "v5", "v4", "v3", "v2");
+    org.awaitility.Awaitility.await()
+        .until(() -> done(other.bookmarks().find(id + "-brief")).isEmpty());
+  }
+
+  @Test
+  void aThreadIsGivenAsExpiredFromItsLatestTimeUntilItIsForgotten() {
+    done(store.bookmarks().expireAfter(id, Duration.ZERO));
+    assertThat(done(other.bookmarks().expired(1_000))).contains(id);
+    done(store.bookmarks().expireAfter(id, LONG));
+    assertThat(done(other.bookmarks().expired(1_000))).doesNotContain(id);
+    done(store.bookmarks().expireAfter(id, Duration.ZERO));
+    done(other.bookmarks().forget(id));
+    assertThat(done(store.bookmarks().expired(1_000))).doesNotContain(id);
   }
 }

@@ -42,7 +42,7 @@ final class AnthropicDialect extends Dialect {
     require("2026-10-21".equals(headers.get("anthropic-version")), "anthropic-version: not valid.");
     only(
         request,
-        "model system tools messages max_tokens stream thinking output_config service_tier");
+        "model system tools messages max_tokens stream thinking output_config service_tier temperature tool_choice");
     require(
         request.findValues("cache_control").size() <= 4,
         "A maximum of 4 blocks with cache_control may be provided.");

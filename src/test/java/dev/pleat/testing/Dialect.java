@@ -57,7 +57,8 @@ abstract class Dialect {
     check(headers, request);
     String model = request.path("model").asText();
     require(
-        List.of(ModelServer.MODEL, ModelServer.SUMMARY_MODEL).contains(model),
+        List.of(ModelServer.MODEL, ModelServer.OTHER_MODEL, ModelServer.SUMMARY_MODEL)
+            .contains(model),
         "No such model: " + model);
     require(request.path("stream").asBoolean(), "This server only streams.");
     int limit =
@@ -67,7 +68,7 @@ abstract class Dialect {
     require(limit > 0, "The limit on the reply must be at least 1.");
     List<Message> messages = messages(request);
     return new Prompt(
-        model.equals(ModelServer.MODEL) ? Prompt.Purpose.WORK : Prompt.Purpose.SUMMARY,
+        model.equals(ModelServer.SUMMARY_MODEL) ? Prompt.Purpose.SUMMARY : Prompt.Purpose.WORK,
         system(request),
         tools(request),
         paired(messages),

@@ -47,6 +47,9 @@ public final class ModelServer implements AutoCloseable {
   public static final String KEY = "sk-test-4f9a1c77e02b";
   public static final String MODEL = "test-model";
 
+  /** A model that the provider has, and that no setting names. */
+  public static final String OTHER_MODEL = "other-model";
+
   /** A request for this model is a prompt whose purpose is a summary. */
   public static final String SUMMARY_MODEL = "test-summary-model";
 

@@ -41,7 +41,7 @@ class OpenAiDialect extends Dialect {
     only(
         request,
         "model messages tools stream stream_options max_tokens max_completion_tokens"
-            + " temperature reasoning_effort service_tier");
+            + " temperature reasoning_effort service_tier seed stop user tool_choice parallel_tool_calls response_format");
     require(
         !(request.has("max_tokens") && request.has("max_completion_tokens")),
         "Set only one limit on the reply.");
@@ -69,7 +69,7 @@ class OpenAiDialect extends Dialect {
   ToolSpec tool(JsonNode tool) {
     require(tool.path("type").asText().equals("function"), "A tool's type must be function.");
     JsonNode function = tool.path("function");
-    only(function, "name description parameters");
+    only(function, "name description parameters strict");
     return new ToolSpec(
         function.path("name").asText(),
         function.path("description").asText(),

@@ -37,7 +37,7 @@ final class ResponsesDialect extends OpenAiDialect {
     only(
         request,
         "model input instructions tools stream store include max_output_tokens reasoning text"
-            + " service_tier");
+            + " service_tier temperature tool_choice parallel_tool_calls");
     only(request.path("reasoning"), "effort summary context mode");
     require(!request.path("store").asBoolean(true), "This server stores nothing.");
     require(request.path("max_output_tokens").asInt() >= 16, "max_output_tokens: below minimum.");

@@ -5,7 +5,10 @@ import static dev.pleat.testing.Script.call;
 import dev.pleat.context.Digest;
 import dev.pleat.context.Replay;
 import dev.pleat.json.Json;
+import dev.pleat.model.Message;
 import dev.pleat.model.ModelFailure;
+import dev.pleat.model.Overrides;
+import dev.pleat.model.ToolSpec;
 import dev.pleat.testing.Samples;
 import dev.pleat.testing.Script;
 import dev.pleat.testing.Stores;
@@ -83,6 +86,27 @@ class FormatSample {
     sibling.say("One more.");
     sibling.approve();
     branch.say("Anything else?");
+
+    ClientSetup setup =
+        new ClientSetup(
+            "Be kind.",
+            List.of(new ToolSpec("pick", "", Json.object())),
+            Json.object().put("type", "object"),
+            100,
+            Overrides.NONE);
+    model.then(call("pick", "{}")).then("Red.").then("{}");
+    List<Message> history =
+        List.of(
+            new Message.User("Hi."),
+            new Message.Assistant("Hello.", List.of(), null),
+            new Message.User("Pick."));
+    branch.send(new Input.History(branch.state().position(), setup, history, Sender.UNKNOWN));
+    branch.send(
+        new Input.History(
+            branch.state().position(),
+            setup,
+            List.of(new Message.ToolResult("", "", "Red", false)),
+            Sender.UNKNOWN));
 
     Path folder = Files.createDirectories(Path.of("src/test/resources/formats/v" + Entry.FORMAT));
     List<Entry> entries = branch.entries(0);

@@ -28,6 +28,11 @@ final class ArgumentCheck {
   private final JsonSchema schema;
 
   ArgumentCheck(ToolSpec tool) {
+    this.tool = tool.name();
+    this.schema = compile(tool.parameters());
+  }
+
+  static JsonSchema compile(JsonNode definition) {
     // A schema can come from another server, and must not make Pleat fetch anything.
     AllowSchemaLoader bundledOnly =
         new AllowSchemaLoader(address -> address.toString().startsWith("classpath:"));
@@ -40,8 +45,15 @@ final class ArgumentCheck {
             .locale(Locale.ENGLISH)
             .pathType(PathType.JSON_PATH)
             .build();
-    this.tool = tool.name();
-    this.schema = factory.getSchema(tool.parameters(), config);
+    return factory.getSchema(definition, config);
+  }
+
+  /** The first few problems, or empty text if there are none. */
+  static String describe(Set<ValidationMessage> problems) {
+    return problems.stream()
+        .limit(MOST_PROBLEMS)
+        .map(problem -> Excerpt.of(problem.getMessage(), 300))
+        .collect(joining("; "));
   }
 
   /** The arguments to run a call with, or a refusal that says what is wrong with them. */
@@ -70,12 +82,7 @@ final class ArgumentCheck {
     if (problems.isEmpty()) {
       return trimmed;
     }
-    String list =
-        problems.stream()
-            .limit(MOST_PROBLEMS)
-            .map(problem -> Excerpt.of(problem.getMessage(), 300))
-            .collect(joining("; "));
-    throw Refusal.invalid("Invalid arguments, so " + tool + " was not run: " + list);
+    throw Refusal.invalid("Invalid arguments, so " + tool + " was not run: " + describe(problems));
   }
 
   private Set<ValidationMessage> problems(JsonNode arguments) {

@@ -63,6 +63,7 @@ record Attempt(
       Duration timeout,
       Duration silence,
       Signal cancel,
+      boolean mayBeEmpty,
       Consumer<Chunk> onPiece) {
     Progress progress =
         new Progress(
@@ -81,7 +82,7 @@ record Attempt(
                         "The model did not finish its reply within "
                             + timeout.toSeconds()
                             + " seconds."))
-            .map(last -> progress.ended(checked(last), null))
+            .map(last -> progress.ended(checked(last, mayBeEmpty), null))
             .onFailure()
             .recoverWithItem(failure -> progress.ended(null, known(failure)));
     return cancel.race(streamed, () -> progress.ended(null, null));
@@ -99,11 +100,11 @@ record Attempt(
     return Optional.of(new Usage(promptTokens, 0, 0, Tokens.estimate(reasoning + written)));
   }
 
-  private static Reply checked(@Nullable Chunk last) {
+  private static Reply checked(@Nullable Chunk last, boolean mayBeEmpty) {
     if (!(last instanceof Reply reply)) {
       throw temporary("The model's reply was cut short.");
     }
-    if (reply.text().isBlank() && reply.calls().isEmpty() && !reply.truncated()) {
+    if (reply.text().isBlank() && reply.calls().isEmpty() && !reply.truncated() && !mayBeEmpty) {
       throw temporary("The model's reply was empty.");
     }
     return reply;

@@ -74,6 +74,7 @@ final class Attempts {
                     services.limits().modelTimeout(),
                     silence,
                     workspace.cancel(),
+                    agent.relays() && !aside,
                     aside ? piece -> {} : workspace::stream))
         .call(
             attempt ->

@@ -57,6 +57,19 @@ final class Compaction {
         agent);
   }
 
+  /** Makes the next cut at once, with no summary. */
+  static void trim(Draft draft, PreparedAgent agent) {
+    Cut.plan(draft.state(), agent.shares())
+        .ifPresent(
+            cut ->
+                apply(
+                    cut,
+                    Optional.empty(),
+                    "The history was too long to summarise at once.",
+                    draft,
+                    agent));
+  }
+
   private void summarised(Attempt attempt, Cut cut, Draft draft) {
     Reply reply = attempt.reply();
     if (reply != null) {

@@ -44,11 +44,16 @@ final class Inputs {
               sections ->
                   workspace.append(draft -> begin(say, sections, workspace.prefix(), draft)));
     }
+    if (input instanceof Input.History history) {
+      return catchUp(history, workspace);
+    }
     return workspace.append(
         draft -> {
           draft.consume(input);
           if (input instanceof Input.Cancel) {
             cancel(draft);
+          } else if (input instanceof Input.Results results) {
+            orRefuse(input, "invalid_results", draft, () -> results(results, draft));
           } else if (input instanceof Input.Resume resume) {
             orRefuse(input, "invalid_resume", draft, () -> resume(resume, draft));
           } else {
@@ -61,13 +66,54 @@ final class Inputs {
   void check(Input input, ThreadState state) {
     if (input instanceof Input.Resume resume) {
       Answers.check(resume, state, agent);
+    } else if (input instanceof Input.Results results) {
+      ClientCalls.check(results, state);
     } else {
       Pinning.after(input, state, agent.definition());
     }
   }
 
+  private Uni<Void> catchUp(Input.History history, Workspace workspace) {
+    if (workspace.state().position() != history.after()) {
+      return workspace.append(
+          draft -> {
+            draft.consume(history);
+            draft.add(
+                new Event.InputRefused(
+                    history.id(),
+                    Input.History.MOVED_ON,
+                    "The thread moved on while this request was on its way. Send it again."));
+          });
+    }
+    return learnOfOtherBranches(workspace)
+        .chain(() -> briefings(workspace.thread().owner()))
+        .chain(
+            sections ->
+                workspace.append(
+                    draft -> {
+                      draft.consume(history);
+                      adoptClient(draft);
+                      new Quoting(history, agent, draft, say -> begin(say, sections, "", draft))
+                          .log();
+                    }));
+  }
+
+  private void results(Input.Results results, Draft draft) {
+    check(results, draft.state());
+    ClientCalls.take(results.client().results(), agent, draft);
+    adoptClient(draft);
+  }
+
+  /** An input is taken by the loop that has its setup. */
+  private void adoptClient(Draft draft) {
+    if (!agent.client().equals(draft.state().client())) {
+      draft.add(new Event.ClientChanged(agent.client()));
+    }
+  }
+
+  /** A caller's own threads are told nothing of each other. */
   private Uni<Void> learnOfOtherBranches(Workspace workspace) {
-    if (!workspace.prefix().isEmpty()) {
+    if (!workspace.prefix().isEmpty() || agent.relays()) {
       return Uni.createFrom().voidItem();
     }
     return log.callsElsewhere(workspace.thread().id(), agent.definition()::isUnrepeatable)
@@ -80,6 +126,11 @@ final class Inputs {
   }
 
   private void begin(Input.Say say, List<Memory.Section> briefings, String prefix, Draft draft) {
+    if (draft.state().turn() != null) {
+      ClientCalls.take(say.client().results(), agent, draft);
+      ToolResults.endTurn(draft, agent, "The user sent a message", Endings.answered());
+    }
+    adoptClient(draft);
     String handle = prefix + "m" + (draft.state().counts().turns() + 1);
     List<Media> files = StoredFiles.add(draft, handle, say.files());
     PromptText shown = Views.ofRequest(say.text(), files, handle, draft.state(), agent.shares());

@@ -2,6 +2,7 @@ package dev.pleat.agent.loop;
 
 import dev.pleat.agent.workspace.Workspace;
 import dev.pleat.async.Unavailable;
+import dev.pleat.thread.ClientSetup;
 import dev.pleat.thread.Fenced;
 import dev.pleat.thread.Input;
 import dev.pleat.thread.ThreadState;
@@ -11,6 +12,7 @@ import io.smallrye.mutiny.infrastructure.Infrastructure;
 import java.util.List;
 import java.util.Optional;
 import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One agent's loop. It has no state of its own: each step is chosen from the thread's state and its
@@ -20,6 +22,7 @@ public final class Loop {
   private static final Logger LOG = Logger.getLogger(Loop.class);
 
   private final PreparedAgent agent;
+  private final ClientLoops clients;
   private final Limits limits;
   private final Inputs inputs;
   private final Recovery recovery;
@@ -29,6 +32,7 @@ public final class Loop {
 
   public Loop(PreparedAgent agent, Services services) {
     this.agent = agent;
+    this.clients = new ClientLoops(agent.definition(), services);
     this.limits = services.limits();
     this.inputs = new Inputs(agent, services.log());
     this.recovery = new Recovery(agent, services.log());
@@ -51,7 +55,19 @@ public final class Loop {
         .map(Optional::orElseThrow);
   }
 
-  /** Refuses a resume, a pin or a lift that the loop would refuse in this state. */
+  /** Refuses an input whose setup or history the agent cannot take on. It may be slow. */
+  public void checkClient(Input input) {
+    Loop loop = forClient(input.setup());
+    if (input instanceof Input.History history) {
+      Quoting.check(history, loop.agent);
+    }
+  }
+
+  private Loop forClient(@Nullable ClientSetup setup) {
+    return setup == null || setup.equals(ClientSetup.NONE) ? this : clients.of(setup);
+  }
+
+  /** Refuses a resume, results, a pin or a lift that the loop would refuse in this state. */
   public void check(Input input, ThreadState state) {
     inputs.check(input, state);
   }
@@ -79,13 +95,18 @@ public final class Loop {
 
   /** Takes one step, or gives the inbox if there is none to take. */
   private Uni<Optional<List<Input>>> step(Workspace workspace, List<Input> inbox) {
+    ThreadState state = workspace.state();
+    Loop current = state.turn() == null ? this : forClient(state.client());
     Optional<NextStep> next =
-        workspace.leaving()
-            ? Optional.empty()
-            : NextStep.of(workspace.state(), inbox, agent, limits);
-    return next.isEmpty()
-        ? Uni.createFrom().item(Optional.of(inbox))
-        : take(next.get(), workspace).replaceWith(Optional.empty());
+        workspace.leaving() ? Optional.empty() : NextStep.of(state, inbox, current.agent, limits);
+    if (next.isEmpty()) {
+      return Uni.createFrom().item(Optional.of(inbox));
+    }
+    Loop taker =
+        next.get() instanceof NextStep.TakeInput take && take.input().setup() != null
+            ? forClient(take.input().setup())
+            : current;
+    return taker.take(next.get(), workspace).replaceWith(Optional.empty());
   }
 
   /** A bug in one step ends the turn, and leaves the thread usable. */

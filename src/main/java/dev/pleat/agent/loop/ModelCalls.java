@@ -42,7 +42,7 @@ final class ModelCalls {
     } else if (reply == null) {
       draft.add(
           new Event.CallFailed(messageId, attempt.partial(), "Stopped by the user.", false, false));
-    } else if (reply.calls().isEmpty() && reply.text().isBlank()) {
+    } else if (reply.calls().isEmpty() && reply.text().isBlank() && !agent.relays()) {
       draft.add(
           new Event.CallFailed(messageId, "", "No text.", true, false, attempt.spend(), null));
       draft.add(tooLong());
@@ -58,7 +58,10 @@ final class ModelCalls {
     logged.whole().ifPresent(whole -> draft.store(logged.handle(), whole));
     draft.add(logged.event());
     if (reply.calls().isEmpty()) {
-      draft.add(reply.truncated() ? Endings.incomplete(tooLong()) : Endings.answered());
+      draft.add(
+          reply.truncated()
+              ? Endings.incomplete(tooLong())
+              : agent.afterAnswer(reply.text(), draft.state()));
     }
   }
 
@@ -76,7 +79,8 @@ final class ModelCalls {
     Event.Retry retry = overflow ? null : attempts.retryAfter(failure, state);
     Spend spend = attempt.spend().usage() == null ? null : attempt.spend();
     draft.add(
-        new Event.CallFailed(messageId, attempt.partial(), reason, true, overflow, spend, retry));
+        new Event.CallFailed(
+            messageId, attempt.partial(), reason, true, overflow, spend, retry, failure.status()));
     if (overflow) {
       if (before.overflowed()) {
         draft.add(

@@ -32,13 +32,14 @@ sealed interface NextStep {
   static Optional<NextStep> of(
       ThreadState state, List<Input> inbox, PreparedAgent agent, Limits limits) {
     Turn turn = state.turn();
-    // A message waits for the turn before it to end. Any other input is taken between two steps.
+    // A message waits for the turn before it to end, unless that turn waits for the same client.
+    // Any other input is taken between two steps.
     Optional<NextStep> input =
         inbox.stream()
-            .filter(each -> turn == null || !(each instanceof Input.Say))
+            .filter(each -> turn == null || turn.awaitsClient() || !(each instanceof Input.Say))
             .findFirst()
             .map(TakeInput::new);
-    if (turn == null || turn.awaitsApproval()) {
+    if (turn == null || turn.waits()) {
       return input;
     }
     // Each step ends what it begins, so anything still open was left by another process.

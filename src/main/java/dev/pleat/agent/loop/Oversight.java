@@ -19,6 +19,11 @@ public interface Oversight {
     return Uni.createFrom().item(Optional.empty());
   }
 
+  /** Whether a limit is set on cost, which a model with no prices would escape. */
+  default boolean limitsCost() {
+    return false;
+  }
+
   /** A model call has ended. This comes before its ending is logged, and must not fail. */
   default Uni<Void> charge(ThreadInfo thread, Charge charge) {
     return Uni.createFrom().voidItem();

@@ -1,9 +1,11 @@
 package dev.pleat.agent.loop;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.pleat.agent.builtin.Action;
 import dev.pleat.agent.builtin.CallingThread;
 import dev.pleat.agent.builtin.FindTools;
@@ -18,6 +20,7 @@ import dev.pleat.context.PhasePrompts;
 import dev.pleat.context.Shares;
 import dev.pleat.model.ToolSpec;
 import dev.pleat.thread.Batch;
+import dev.pleat.thread.ClientSetup;
 import dev.pleat.thread.Draft;
 import dev.pleat.thread.Event;
 import dev.pleat.thread.LoggedToolCall;
@@ -36,10 +39,13 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** An agent, prepared once: what it can run and what its prompt says in each phase. */
 public final class PreparedAgent {
   private final Agent agent;
+  private final ClientSetup client;
+  private final @Nullable OutputCheck output;
   private final Shares shares;
   private final ThreadLog log;
   private final Map<String, Action> actions = new HashMap<>();
@@ -47,8 +53,12 @@ public final class PreparedAgent {
   private final Map<String, PhasePrompts> phases = new HashMap<>();
   private final Map<String, Set<String>> callable = new HashMap<>();
 
-  private PreparedAgent(Agent agent, List<Action> builtins, List<Action> readers, ThreadLog log) {
+  private PreparedAgent(
+      Agent agent, ClientSetup client, List<Action> builtins, List<Action> readers, ThreadLog log) {
+    JsonNode schema = client.output() == null ? agent.output() : client.output();
     this.agent = agent;
+    this.client = client;
+    this.output = schema == null ? null : new OutputCheck(schema);
     this.shares = Shares.of(agent);
     this.log = log;
     // A released agent file may have a tool of this name. That tool keeps it.
@@ -57,13 +67,20 @@ public final class PreparedAgent {
         .flatMap(List::stream)
         .forEach(action -> actions.put(action.spec().name(), action));
     agent.tools().forEach((name, tool) -> actions.put(name, new AgentTool(name, tool)));
+    List<Action> clients = client.tools().stream().<Action>map(ClientTool::new).toList();
+    (relays() ? List.<Action>of() : clients)
+        .forEach(action -> actions.put(action.spec().name(), action));
     actions.forEach((name, action) -> checks.put(name, new ArgumentCheck(action.spec())));
+    PhasePrompts.Addition addition = addition();
     for (Phase phase : agent.phases()) {
       List<Action> tools =
-          agent.toolsIn(phase).stream().map(name -> requireNonNull(actions.get(name))).toList();
+          Stream.concat(
+                  agent.toolsIn(phase).stream().map(name -> requireNonNull(actions.get(name))),
+                  clients.stream())
+              .toList();
       PhasePrompts prompts =
           new PhasePrompts(
-              agent, phase, specs(builtins), specs(readers), specs(tools), finder.spec());
+              agent, phase, specs(builtins), specs(readers), specs(tools), finder.spec(), addition);
       phases.put(phase.name(), prompts);
       callable.put(
           phase.name(),
@@ -80,17 +97,28 @@ public final class PreparedAgent {
 
   /** The agent's tools, with those of the engine that it can use. */
   public static PreparedAgent of(Agent agent, Services services) {
+    return of(agent, ClientSetup.NONE, services);
+  }
+
+  /** The same, with what a client brings. */
+  static PreparedAgent of(Agent agent, ClientSetup client, Services services) {
     ThreadLog log = services.log();
     List<Action> builtins = new ArrayList<>();
     if (agent.phases().size() > 1) {
       builtins.add(new Handoff(agent));
     }
     builtins.addAll(resourceReader(agent));
-    builtins.add(new PinConstraint(agent));
+    if (!agent.id().equals(Agent.RELAY)) {
+      builtins.add(new PinConstraint(agent));
+    }
     if (agent.extras().contains(Agent.DELEGATE)) {
       builtins.add(new Delegate(agent, services));
     }
-    return new PreparedAgent(agent, builtins, List.of(new QueryResult(), new Recall()), log);
+    List<Action> readers =
+        Stream.of(new QueryResult(), new Recall())
+            .filter(reader -> !client.hasTool(reader.spec().name()))
+            .toList();
+    return new PreparedAgent(agent, client, builtins, readers, log);
   }
 
   /** A sub-agent can read what is stored, but cannot fold, pin or delegate. */
@@ -99,7 +127,7 @@ public final class PreparedAgent {
     // Its task may name a result of its parent's, so it has query_result from the start.
     List<Action> builtins = new ArrayList<>(resourceReader(agent));
     builtins.add(new QueryResult());
-    return new PreparedAgent(agent, builtins, List.of(), log);
+    return new PreparedAgent(agent, ClientSetup.NONE, builtins, List.of(), log);
   }
 
   private static List<Action> resourceReader(Agent agent) {
@@ -108,6 +136,36 @@ public final class PreparedAgent {
 
   private static List<ToolSpec> specs(List<Action> actions) {
     return actions.stream().map(Action::spec).toList();
+  }
+
+  /** A client can lower an agent's limit on a reply, and set that of its own. */
+  private PhasePrompts.Addition addition() {
+    int usual = shares.budget().reply();
+    int asked = requireNonNullElse(client.replyTokens(), usual);
+    String instructions =
+        Stream.of(client.instructions(), output == null ? "" : output.instructions())
+            .filter(text -> !text.isEmpty())
+            .collect(joining("\n\n"));
+    return new PhasePrompts.Addition(instructions, relays() ? asked : Math.min(asked, usual));
+  }
+
+  /** Whether the caller keeps its own loop, and this only stands between it and the model. */
+  boolean relays() {
+    return agent.id().equals(Agent.RELAY);
+  }
+
+  ClientSetup client() {
+    return client;
+  }
+
+  /** A caller's own loop is also given the calls of tools that nobody has. */
+  boolean runsAtClient(LoggedToolCall call, ThreadState state) {
+    return client.hasTool(call.tool()) || (relays() && !offers(call.tool(), state));
+  }
+
+  /** What follows a whole answer. */
+  Event afterAnswer(String answer, ThreadState state) {
+    return output == null ? Endings.answered() : output.after(answer, state);
   }
 
   Agent definition() {
@@ -179,10 +237,14 @@ public final class PreparedAgent {
     return new CallingThread(workspace, workspace.state(), pending, agent, log);
   }
 
-  /** An unknown tool is treated as unrepeatable, which is the safe assumption. */
+  /**
+   * An unknown tool is treated as unrepeatable, which is the safe assumption. But a caller with its
+   * own loop keeps its own record of what was done.
+   */
   Traits traitsOf(LoggedToolCall call) {
     Action action = actions.get(call.tool());
-    return action == null ? Traits.WRITES : action.traits();
+    Traits unknown = relays() ? Traits.READS : Traits.WRITES;
+    return action == null ? unknown : action.traits();
   }
 
   /** Whether a call that was interrupted may be started again. */

@@ -47,6 +47,10 @@ public record Services(
     return new Services(log, catalog, own, limits, oversight);
   }
 
+  Services withCatalog(Function<String, Optional<NamedModel>> other) {
+    return new Services(log, other, models, limits, oversight);
+  }
+
   List<String> modelsFor(Phase phase) {
     return phase.models().isEmpty() ? models : phase.models();
   }

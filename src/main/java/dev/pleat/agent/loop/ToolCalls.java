@@ -22,7 +22,7 @@ import java.util.function.Function;
 /**
  * Takes a batch of tool calls one stage further. Every call is validated, decided, run and
  * recorded. Pins come first; then the ordinary calls, side by side; then the calls that a person
- * must approve, and a handoff last of all.
+ * must approve, then those that the client runs, and a handoff last of all.
  */
 final class ToolCalls {
   private final PreparedAgent agent;
@@ -37,16 +37,27 @@ final class ToolCalls {
     List<Batch.Pending> pending = workspace.state().activeTurn().batch().pending();
     List<Batch.Pending> toAsk =
         pending.stream().filter(each -> each.stage() == Batch.Stage.TO_ASK).toList();
+    List<Batch.Pending> forClient =
+        pending.stream()
+            .filter(each -> agent.runsAtClient(each.call(), workspace.state()))
+            .toList();
     for (Action.Timing timing : Action.Timing.values()) {
       List<Batch.Pending> due =
           pending.stream()
-              .filter(each -> !toAsk.contains(each) && agent.timingOf(each.call()) == timing)
+              .filter(
+                  each ->
+                      !toAsk.contains(each)
+                          && !forClient.contains(each)
+                          && agent.timingOf(each.call()) == timing)
               .toList();
-      if (!due.isEmpty() && (timing != Action.Timing.LAST || toAsk.isEmpty())) {
+      if (!due.isEmpty()
+          && (timing != Action.Timing.LAST || (toAsk.isEmpty() && forClient.isEmpty()))) {
         return decideAndRun(timing == Action.Timing.PARALLEL ? due : due.subList(0, 1), workspace);
       }
     }
-    return ask(toAsk, workspace);
+    return toAsk.isEmpty()
+        ? workspace.append(draft -> ClientCalls.handOver(forClient, agent, draft))
+        : ask(toAsk, workspace);
   }
 
   /** Each call is logged as started before it runs, and its result as soon as it has one. */

@@ -81,7 +81,7 @@ final class ToolResults {
   static void abandon(Draft draft, PreparedAgent agent, Batch.Pending pending, String cause) {
     LoggedToolCall call = pending.call();
     Action.Done done =
-        pending.running() || pending.hasSubAgent()
+        pending.running() || pending.hasSubAgent() || pending.stage() == Batch.Stage.AT_CLIENT
             ? interrupted(cause, agent.traitsOf(call))
             : Action.Done.notRun(cause + ", so this call was not run.");
     record(draft, agent, call, done);
@@ -89,8 +89,8 @@ final class ToolResults {
 
   /** Ends a turn early, leaving no call without a result. */
   static void endTurn(Draft draft, PreparedAgent agent, String cause, Event.TurnEnded ending) {
-    // Results belong to a run, so one is begun if the turn was waiting for a person.
-    if (draft.state().activeTurn().awaitsApproval()) {
+    // Results belong to a run, so one is begun if the turn was waiting.
+    if (draft.state().activeTurn().waits()) {
       draft.add(new Event.ApprovalAnswered(List.of()));
     }
     draft

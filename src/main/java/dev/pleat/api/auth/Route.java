@@ -19,12 +19,21 @@ public record Route(String method, String path, Access access) {
           Access.PUBLIC,
           List.of("/q/health"),
           Access.USER,
-          List.of("/v1/auth", "/v1/agents", "/v1/approvals", "/v1/threads", "/v1/facts"),
+          List.of(
+              "/v1/auth",
+              "/v1/agents",
+              "/v1/approvals",
+              "/v1/threads",
+              "/v1/facts",
+              "/v1/chat/completions",
+              "/v1/responses",
+              "/v1/messages"),
           Access.IMPORTER,
           List.of("/v1/documents"));
 
   private static final Pattern FOR_CHAT =
-      Pattern.compile("/v1/(auth|server|agents|threads|approvals)(/.*)?");
+      Pattern.compile(
+          "/v1/(auth|server|agents|threads|approvals|models|chat/completions|responses|messages)(/.*)?");
 
   /** Looks the path up among the built-in routes, then among those of each pack. */
   public static Route of(String method, String path, List<Map<Access, List<String>>> packRoutes) {

@@ -19,10 +19,14 @@ public sealed interface SignIn permits SignIn.None, SignIn.SharedKey, Issuer {
    */
   User check(String bearer);
 
-  /** A request's credential, or empty text. */
+  /**
+   * A request's credential, or empty text. Anthropic's SDKs send theirs in a header of their own.
+   */
   static String bearerOf(HttpServerRequest request) {
     String[] parts = requireNonNullElse(request.getHeader("Authorization"), "").split(" +", 2);
-    return parts.length == 2 && parts[0].equalsIgnoreCase("Bearer") ? parts[1].strip() : "";
+    return parts.length == 2 && parts[0].equalsIgnoreCase("Bearer")
+        ? parts[1].strip()
+        : requireNonNullElse(request.getHeader("x-api-key"), "").strip();
   }
 
   default boolean blocks() {

@@ -32,7 +32,7 @@ record Meters(MeterRegistry registry, ToolNames tools) {
     Event event = entry.innermost();
     if (event instanceof Event.CallStarted call) {
       prompted(call.tokens(), agent);
-    } else if (event instanceof Event.Replied reply) {
+    } else if (event instanceof Event.Replied reply && !reply.spend().equals(Spend.NOTHING)) {
       spent(reply.spend(), agent.and("purpose", "work"));
     } else if (event instanceof Event.Summarised summary) {
       spent(summary.spend(), agent.and("purpose", "summary"));
@@ -49,6 +49,8 @@ record Meters(MeterRegistry registry, ToolNames tools) {
       count("pleat.compactions", agent.and("method", "clear"));
     } else if (event instanceof Event.Recovered) {
       count("pleat.recoveries", agent);
+    } else if (event instanceof Event.HandedOver) {
+      count("pleat.runs", agent.and("outcome", "client_tools"));
     } else if (event instanceof Event.ApprovalAsked) {
       count("pleat.runs", agent.and("outcome", "approval"));
     } else if (entry.event() instanceof Event.TurnEnded ended) {

@@ -71,7 +71,9 @@ final class RunSpans {
       run.addEvent("pleat.compaction", entry.at());
     } else if (event instanceof Event.Recovered) {
       run.addEvent("pleat.recovery", entry.at());
-    } else if (event instanceof Event.TurnEnded || event instanceof Event.ApprovalAsked) {
+    } else if (event instanceof Event.TurnEnded
+        || event instanceof Event.ApprovalAsked
+        || event instanceof Event.HandedOver) {
       if (event instanceof Event.TurnEnded ended && ended.ending() == Event.Ending.FAILED) {
         fail(run, requireNonNullElse(ended.code(), "_OTHER"));
       }

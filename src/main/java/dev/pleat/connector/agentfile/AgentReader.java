@@ -116,7 +116,8 @@ public final class AgentReader {
         policy(root, usualBudget(root, phases.all())),
         root.texts("model"),
         root.each("rules").stream().map(rules::read).toList(),
-        audience(root));
+        audience(root),
+        root.find("output").map(FileEntry::value).orElse(null));
   }
 
   private static Audience audience(FileEntry root) {

@@ -38,7 +38,7 @@ final class ChatWire {
   }
 
   /** The prompt that a proxy made of the one that it was sent. */
-  static Prompt prompt(JsonNode request, Prompt sent) {
+  static Prompt prompt(JsonNode request, Prompt.Purpose purpose, int replyTokens) {
     List<String> system = new ArrayList<>();
     List<Message> messages = new ArrayList<>();
     Map<String, String> toolsById = new HashMap<>();
@@ -59,11 +59,7 @@ final class ChatWire {
       }
     }
     return new Prompt(
-        sent.purpose(),
-        String.join("\n\n", system),
-        ChatFormat.tools(request),
-        messages,
-        sent.maxReplyTokens());
+        purpose, String.join("\n\n", system), ChatFormat.tools(request), messages, replyTokens);
   }
 
   /** It carries the cached tokens, since a proxy may plan its edits by them. */
@@ -87,6 +83,18 @@ final class ChatWire {
           .put("cached_tokens", usage.cached());
     }
     return response;
+  }
+
+  /** A response as a stream of one chunk. */
+  static String streamed(JsonNode response) {
+    ObjectNode chunk = response.<ObjectNode>deepCopy().put("object", "chat.completion.chunk");
+    ObjectNode choice = (ObjectNode) chunk.at("/choices/0");
+    JsonNode calls = choice.at("/message/tool_calls");
+    for (int i = 0; i < calls.size(); i++) {
+      ((ObjectNode) calls.get(i)).put("index", i);
+    }
+    choice.set("delta", choice.remove("message"));
+    return "data: " + chunk + "\n\ndata: [DONE]\n\n";
   }
 
   private static ObjectNode write(Message message) {

@@ -19,6 +19,7 @@ import io.vertx.mutiny.core.buffer.Buffer;
 import io.vertx.mutiny.core.http.HttpClient;
 import io.vertx.mutiny.core.http.HttpServer;
 import io.vertx.mutiny.core.http.HttpServerRequest;
+import io.vertx.mutiny.core.http.HttpServerResponse;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +32,9 @@ import org.jspecify.annotations.Nullable;
 public final class Proxies {
   private static final String PATH = "/chat/completions";
 
+  /** A proxy that writes summaries asks for them under this model's name. */
+  private static final String SUMMARY_MODEL = "summary";
+
   private final HttpClient client;
   private final HttpServer upstream;
 
@@ -38,7 +42,11 @@ public final class Proxies {
   private volatile @Nullable Exchange current;
 
   private record Exchange(
-      Model model, Prompt sent, AtomicInteger arrivals, CompletableFuture<Reply> reply) {}
+      Model model,
+      Model summariser,
+      Prompt sent,
+      AtomicInteger arrivals,
+      CompletableFuture<Reply> reply) {}
 
   public Proxies(Vertx vertx) {
     this.client = vertx.createHttpClient();
@@ -79,7 +87,7 @@ public final class Proxies {
 
       @Override
       public Conversation open(Setup setup) {
-        Model proxied = new Proxied(url, setup.work());
+        Model proxied = new Proxied(url, setup.work(), setup.summary());
         return Strategies.FULL.open(
             new Setup(
                 setup.agent(), proxied, setup.summary(), setup.interrupted(), setup.onResult()));
@@ -96,8 +104,10 @@ public final class Proxies {
   private final class Proxied implements Model {
     private final String url;
     private final Model model;
+    private final Model summariser;
 
-    Proxied(String url, Model model) {
+    Proxied(String url, Model model, Model summariser) {
+      this.summariser = summariser;
       this.url = url;
       this.model = model;
     }
@@ -110,7 +120,7 @@ public final class Proxies {
     @Override
     public Multi<Chunk> stream(Prompt prompt) {
       Exchange exchange =
-          new Exchange(model, prompt, new AtomicInteger(), new CompletableFuture<>());
+          new Exchange(model, summariser, prompt, new AtomicInteger(), new CompletableFuture<>());
       current = exchange;
       return post(ChatWire.request(model.name(), prompt))
           .invoke(answer -> requireOneArrival(exchange, answer))
@@ -160,35 +170,45 @@ public final class Proxies {
     Exchange exchange = current;
     if (exchange == null || !request.path().endsWith(PATH)) {
       request.response().setStatusCode(404).endAndForget();
-    } else if (exchange.arrivals().incrementAndGet() > 1) {
-      request.response().setStatusCode(409).endAndForget();
-    } else {
-      request
-          .body()
-          .chain(body -> Worker.start(() -> answer(exchange, body.toString())))
-          .subscribe()
-          .with(
-              reply -> {
-                exchange.reply().complete(reply);
-                request
-                    .response()
-                    .putHeader("Content-Type", "application/json")
-                    .endAndForget(ChatWire.response(exchange.model().name(), reply).toString());
-              },
-              failure -> {
-                exchange.reply().completeExceptionally(failure);
-                request.response().setStatusCode(400).endAndForget();
-              });
+      return;
     }
+    request
+        .body()
+        .chain(body -> Worker.start(() -> answer(exchange, body.toString(), request.response())))
+        .subscribe()
+        .with(
+            sent -> {},
+            failure -> {
+              exchange.reply().completeExceptionally(failure);
+              request.response().setStatusCode(400).endAndForget();
+            });
   }
 
-  private static Uni<Reply> answer(Exchange exchange, String body) {
+  private static Uni<Void> answer(Exchange exchange, String body, HttpServerResponse response) {
     JsonNode request =
         Json.parse(body)
             .orElseThrow(() -> Refusal.invalid("The proxy forwarded a request that is not JSON."));
-    return exchange.model().stream(ChatWire.prompt(request, exchange.sent()))
+    boolean summary = request.path("model").asText().equals(SUMMARY_MODEL);
+    if (!summary && exchange.arrivals().incrementAndGet() > 1) {
+      return response.setStatusCode(409).end();
+    }
+    Model model = summary ? exchange.summariser() : exchange.model();
+    Prompt.Purpose purpose = summary ? Prompt.Purpose.SUMMARY : exchange.sent().purpose();
+    return model.stream(ChatWire.prompt(request, purpose, exchange.sent().maxReplyTokens()))
         .collect()
         .last()
-        .map(Reply.class::cast);
+        .map(Reply.class::cast)
+        .chain(
+            reply -> {
+              if (!summary) {
+                exchange.reply().complete(reply);
+              }
+              JsonNode whole = ChatWire.response(model.name(), reply);
+              return request.path("stream").asBoolean()
+                  ? response
+                      .putHeader("Content-Type", "text/event-stream")
+                      .end(ChatWire.streamed(whole))
+                  : response.putHeader("Content-Type", "application/json").end(whole.toString());
+            });
   }
 }

@@ -2,13 +2,16 @@ package dev.pleat.provider.anthropic;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pleat.json.Json;
 import dev.pleat.model.Chunk;
+import dev.pleat.model.Overrides;
 import dev.pleat.model.Prompt;
 import dev.pleat.provider.Adapter;
 import dev.pleat.provider.Endpoint;
 import dev.pleat.provider.Quirk;
 import dev.pleat.provider.StreamingClient;
+import dev.pleat.provider.Target;
 import io.smallrye.mutiny.Multi;
 import io.vertx.core.Vertx;
 import java.net.URI;
@@ -34,8 +37,9 @@ public final class AnthropicModel extends Adapter {
   }
 
   @Override
-  protected Multi<Chunk> send(Prompt prompt, Set<Quirk> quirks, Duration silence) {
-    MessagesRequest request = MessagesRequest.of(endpoint, prompt);
+  protected Multi<Chunk> send(Prompt prompt, Target target, Set<Quirk> quirks, Duration silence) {
+    MessagesRequest request = MessagesRequest.of(target.endpoint(), prompt);
+    ObjectNode body = target.completed(request.body(), Overrides.Api.MESSAGES);
     PrefixHash prefix = request.prefix();
     String key = endpoint.key();
     boolean bearer = key != null && !quirks.contains(Quirk.API_KEY_HEADER);
@@ -45,7 +49,8 @@ public final class AnthropicModel extends Adapter {
                 API_VERSION,
                 bearer ? "Bearer " + key : null,
                 bearer ? null : key,
-                Json.write(request.body()).getBytes(UTF_8)),
+                target.overrides().betas(),
+                Json.write(body).getBytes(UTF_8)),
         () -> new MessagesReader(prefix),
         silence);
   }

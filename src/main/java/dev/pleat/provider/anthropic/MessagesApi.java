@@ -19,5 +19,6 @@ public interface MessagesApi {
       @HeaderParam("anthropic-version") String version,
       @HeaderParam("Authorization") @Nullable String bearer,
       @HeaderParam("x-api-key") @Nullable String key,
+      @HeaderParam("anthropic-beta") @Nullable String betas,
       byte[] request);
 }

@@ -1,11 +1,14 @@
 package dev.pleat.provider.openai;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pleat.model.Chunk;
+import dev.pleat.model.Overrides;
 import dev.pleat.model.Prompt;
 import dev.pleat.provider.Adapter;
 import dev.pleat.provider.Endpoint;
 import dev.pleat.provider.Quirk;
 import dev.pleat.provider.StreamingClient;
+import dev.pleat.provider.Target;
 import io.quarkiverse.langchain4j.openai.common.OpenAiRestApi.ApiMetadata;
 import io.smallrye.mutiny.Multi;
 import io.vertx.core.Vertx;
@@ -35,16 +38,16 @@ public final class OpenAiModel extends Adapter {
   }
 
   @Override
-  protected Multi<Chunk> send(Prompt prompt, Set<Quirk> quirks, Duration silence) {
+  protected Multi<Chunk> send(Prompt prompt, Target target, Set<Quirk> quirks, Duration silence) {
+    Endpoint at = target.endpoint();
     if (quirks.contains(Quirk.RESPONSES_API)) {
+      ObjectNode body =
+          target.completed(new ResponsesRequest(at, quirks).of(prompt), Overrides.Api.RESPONSES);
       return client.stream(
-          api -> api.responseBytes(new ResponsesRequest(endpoint, quirks).of(prompt), metadata),
-          () -> new ResponsesReader(endpoint),
-          silence);
+          api -> api.responseBytes(body, metadata), () -> new ResponsesReader(at), silence);
     }
+    ObjectNode body = target.completed(new ChatRequest(at, quirks).of(prompt), Overrides.Api.CHAT);
     return client.stream(
-        api -> api.chatCompletionBytes(new ChatRequest(endpoint, quirks).of(prompt), metadata),
-        () -> new ChatReader(endpoint.model()),
-        silence);
+        api -> api.chatCompletionBytes(body, metadata), () -> new ChatReader(at.model()), silence);
   }
 }

@@ -5,6 +5,7 @@ import dev.pleat.sql.Database;
 import dev.pleat.sql.Database.Work;
 import dev.pleat.sql.Migrations;
 import dev.pleat.store.Families;
+import dev.pleat.thread.Bookmarks;
 import dev.pleat.thread.Branching;
 import dev.pleat.thread.Lease;
 import dev.pleat.thread.Page;
@@ -38,7 +39,8 @@ public final class EmbeddedThreadStore implements ThreadStore {
 
   /** Blocks while it brings the tables up to date. */
   public EmbeddedThreadStore(Database database) {
-    Migrations.apply(database, "threads", List.of("1-threads.sql", "2-branches.sql"));
+    Migrations.apply(
+        database, "threads", List.of("1-threads.sql", "2-branches.sql", "3-bookmarks.sql"));
     this.database = database;
     this.writes = new GroupCommit(database);
     this.families = new Families(this, new FamilyRows(database, writes));
@@ -209,6 +211,11 @@ public final class EmbeddedThreadStore implements ThreadStore {
   @Override
   public Multi<Hint> hints() {
     return hints.onOverflow().bufferUnconditionally();
+  }
+
+  @Override
+  public Bookmarks bookmarks() {
+    return new BookmarkRows(database, writes);
   }
 
   @Override

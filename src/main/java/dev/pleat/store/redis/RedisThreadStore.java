@@ -6,6 +6,7 @@ import static dev.pleat.store.redis.ThreadKeys.outcome;
 import dev.pleat.json.Json;
 import dev.pleat.store.Families;
 import dev.pleat.store.redis.Listings.Place;
+import dev.pleat.thread.Bookmarks;
 import dev.pleat.thread.Branching;
 import dev.pleat.thread.Fenced;
 import dev.pleat.thread.Lease;
@@ -272,6 +273,11 @@ public final class RedisThreadStore implements ThreadStore, AutoCloseable {
   @Override
   public Multi<Hint> hints() {
     return hints.listen();
+  }
+
+  @Override
+  public Bookmarks bookmarks() {
+    return new BookmarkKeys(link);
   }
 
   @Override

@@ -7,9 +7,13 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pleat.app.replicas.Hold.Moment;
 import dev.pleat.json.Json;
+import dev.pleat.model.Message;
+import dev.pleat.testing.ChatCaller;
 import dev.pleat.testing.Frames;
+import dev.pleat.testing.ModelServer;
 import dev.pleat.testing.PleatServer;
 import dev.pleat.testing.RedisServer;
+import dev.pleat.testing.Script;
 import dev.pleat.testing.ThreadClient;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -21,8 +25,10 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -212,6 +218,39 @@ class RecoveryIT {
       assertThat(client.all().toolUses()).hasSize(4).noneMatch(Frames.ToolUse::failed);
       assertThat(errands.calls(thread, "charge")).hasSize(1);
     }
+  }
+
+  @Test
+  @Order(7)
+  void aCallersThreadCarriesOnAcrossBothReplicasAndASigkillInMidReply() {
+    Script model =
+        new Script()
+            .then(Script.call("read", "{}"))
+            .then("One.")
+            .thenStream(prompt -> Script.stalling("Tw"))
+            .then("Two.")
+            .then("Three.");
+    Stream.of("a", "b").forEach(name -> errands.model(name).answerWith(model));
+    ChatCaller caller = new ChatCaller(ModelServer.OTHER_MODEL).add("user", thread);
+    caller.ask(pair.get("a"));
+    String first = caller.thread();
+    caller.results("Read.").ask(pair.get("b"));
+    await().until(() -> pair.get("b").get("/q/metrics").body().contains("pleat_runs_active 0"));
+
+    ChatCaller cutOff = caller.add("user", "More.").copy();
+    CompletableFuture<?> lost =
+        CompletableFuture.runAsync(
+            () -> cutOff.post(pair.get("a")), job -> new Thread(job).start());
+    await().until(() -> model.prompts().size() == 3);
+    pair.get("a").kill();
+
+    assertThat(lost).failsWithin(PATIENCE);
+    assertThat(caller.ask(pair.get("b"))).isEqualTo("Two.");
+    assertThat(caller.add("user", "Last.").ask(pair.get("b"))).isEqualTo("Three.");
+    assertThat(caller.thread()).isEqualTo(first);
+    assertThat(model.last().messages())
+        .extracting(Message::text)
+        .containsExactly(thread, "", "Read.", "One.", "More.", "Two.", "Last.");
   }
 
   private ThreadClient startJob(String replica) {

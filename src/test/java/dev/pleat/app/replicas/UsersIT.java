@@ -7,8 +7,10 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pleat.json.Json;
 import dev.pleat.marketing.playbook.PlaybookModel;
+import dev.pleat.testing.ChatCaller;
 import dev.pleat.testing.Databases;
 import dev.pleat.testing.Frames;
+import dev.pleat.testing.ModelServer;
 import dev.pleat.testing.RedisCluster;
 import dev.pleat.testing.Samples;
 import dev.pleat.testing.Script;
@@ -97,6 +99,28 @@ class UsersIT {
     assertThat(pair.get("a").get("/").statusCode()).isEqualTo(200);
     assertThat(pair.get("a").get("/r/unsubscribe/none").statusCode()).isNotIn(401, 403);
     assertRefusedSocket(nobody.socket(thread, "agent=errands"), 401);
+  }
+
+  @Test
+  void twoUsersWithOneHistoryAtTheGatewayShareNothing() {
+    Stream.of("a", "b").forEach(name -> errands.model(name).answerWith(new Script()));
+    ChatCaller hers = new ChatCaller(ModelServer.OTHER_MODEL).add("user", "Hello.");
+    hers.ask(pair.get("a"), "x-api-key", ana.bearer());
+    String request =
+        "{'model':'other-model','input':'More.','previous_response_id':'%s'}"
+            .formatted(hers.answer().path("id").asText().replace("chatcmpl-", "resp_"));
+    ChatCaller his = hers.copy().add("user", "More.");
+
+    his.ask(
+        pair.get("b"), "Authorization", "Bearer " + ben.bearer(), "Pleat-Thread", hers.thread());
+
+    assertThat(ben.get("/v1/threads/" + his.thread() + "/export").body())
+        .doesNotContain(hers.thread());
+    assertThat(ben.send("POST", "/v1/responses", request).statusCode()).isEqualTo(404);
+    assertThat(ana.send("POST", "/v1/responses", request).headers().firstValue("Pleat-Thread"))
+        .contains(hers.thread());
+    assertThat(his.post(pair.get("a")).statusCode()).isEqualTo(401);
+    assertThat(his.answer().at("/error/type").asText()).isEqualTo("authentication_error");
   }
 
   @Test
