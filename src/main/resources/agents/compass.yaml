@@ -27,8 +27,14 @@ phases:
     instructions: |
       Make independent calls together. Say which dates the figures cover. To size an audience, read
       segment_fields and then call preview_segment.
+      Use query_shop for anything else, with a chart when the shape matters. Round, and divide as 100.0 * a / b.
+      - Why sales changed: split the change by orders with no customer, new and returning buyers, then by
+        product and country, and look for single large orders. Compare periods of equal length.
+      - Retention: the first cohort also holds older customers, and the last month may be partial. Say so.
+      - Bought together: pair the lines of one product, or of the 100 best sellers. All pairs take too long.
     tools:
       - sales_summary
+      - query_shop
       - rank_campaigns
       - top_customers
       - top_products

@@ -49,7 +49,7 @@ class ArchitectureTest {
           Map.entry("rule", "thread model"),
           Map.entry("tool", "rule thread model"),
           Map.entry("context", "tool rule thread model"),
-          Map.entry("agent", "context tool rule thread model"),
+          Map.entry("agent", "context sql tool rule thread model"),
           Map.entry("knowledge", "sql tool thread model"),
           Map.entry("store", "sql thread model"),
           Map.entry("provider", "model"),

@@ -13,6 +13,8 @@ import dev.pleat.marketing.opportunity.Scanner;
 import dev.pleat.marketing.prediction.Predictions;
 import dev.pleat.marketing.product.ProductTools;
 import dev.pleat.marketing.product.Products;
+import dev.pleat.marketing.query.QueryTools;
+import dev.pleat.marketing.query.ViewCopy;
 import dev.pleat.marketing.sample.SampleShop;
 import dev.pleat.marketing.sending.WebhookKeys;
 import dev.pleat.marketing.shop.Shop;
@@ -54,6 +56,7 @@ record MarketingServices(
     OpportunityTools compass = new OpportunityTools(scanner, new Opportunities(shop));
     List<Tool> tools = new ArrayList<>(new AnalyticsTools(shop, segments, predictions).all());
     tools.addAll(audience.all());
+    tools.addAll(new QueryTools(shop, new ViewCopy(shop)).all());
     tools.addAll(new ProductTools(new Products(shop)).all());
     tools.addAll(compass.all());
     Resources resources =

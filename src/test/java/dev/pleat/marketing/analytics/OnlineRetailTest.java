@@ -169,4 +169,48 @@ class OnlineRetailTest {
     assertThat(retail.count("{'field':'country','op':'=','value':'Ireland'}").matched())
         .isEqualTo(3);
   }
+
+  // The figures of these three were counted from the raw file, without Pleat.
+
+  @Test
+  void cohortRetentionIsOneQuery() {
+    JsonNode answer =
+        retail.query(
+            """
+   SELECT cohort, month, COUNT(DISTINCT person) AS buyers
+   FROM orders JOIN customers USING (person)
+   WHERE is_purchase AND cohort = '2011-01' GROUP BY 1, 2 ORDER BY 1, 2""");
+    assertThat(answer.findValues("buyers"))
+        .map(JsonNode::asInt)
+        .containsExactly(417, 92, 111, 96, 134, 120, 103, 101, 125, 136, 152, 49);
+  }
+
+  @Test
+  void theTeacupsAreBoughtWithTheCakeStand() {
+    JsonNode answer =
+        retail.query(
+            """
+   SELECT sku, name, COUNT(DISTINCT order_id) AS baskets
+   FROM lines JOIN products USING (sku)
+   WHERE is_purchase AND order_id IN (SELECT order_id FROM lines WHERE sku = '22423' AND is_purchase)
+   GROUP BY 1 ORDER BY 3 DESC LIMIT 4""");
+    assertThat(answer.findValuesAsText("sku")).containsExactly("22423", "22699", "22697", "47566");
+    assertThat(answer.findValues("baskets"))
+        .map(JsonNode::asInt)
+        .containsExactly(1988, 525, 509, 395);
+  }
+
+  @Test
+  void novembersRiseIsMostlyOrdersWithNoCustomer() {
+    JsonNode answer =
+        retail.query(
+            """
+   SELECT CASE WHEN person IS NULL THEN 'nobody' WHEN cohort = month THEN 'new' ELSE 'returning' END AS who,
+          ROUND(SUM(CASE month WHEN '2011-11' THEN o.net ELSE -o.net END), 2) AS change
+   FROM orders o LEFT JOIN customers USING (person)
+   WHERE month IN ('2011-10', '2011-11') GROUP BY 1 ORDER BY 2 DESC""");
+    assertThat(answer.findValuesAsText("who")).containsExactly("nobody", "returning", "new");
+    assertThat(answer.findValuesAsText("change"))
+        .containsExactly("233247.43", "180756.09", "-22951.94");
+  }
 }

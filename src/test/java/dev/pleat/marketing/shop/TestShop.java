@@ -23,6 +23,8 @@ import dev.pleat.marketing.opportunity.Scanner;
 import dev.pleat.marketing.prediction.Predictions;
 import dev.pleat.marketing.product.ProductTools;
 import dev.pleat.marketing.product.Products;
+import dev.pleat.marketing.query.QueryTools;
+import dev.pleat.marketing.query.ViewCopy;
 import dev.pleat.sql.Database;
 import dev.pleat.tool.Invocation;
 import dev.pleat.tool.Tool;
@@ -55,6 +57,7 @@ public final class TestShop {
   public final Imports imports;
   public final Scanner scanner;
   public final Opportunities opportunities;
+  private final ViewCopy views;
 
   public TestShop(Shop shop) {
     this.shop = shop;
@@ -64,6 +67,7 @@ public final class TestShop {
     this.imports = new Imports(shop);
     this.scanner = new Scanner(shop, segments, predictions, Duration.ofHours(6));
     this.opportunities = new Opportunities(shop);
+    this.views = new ViewCopy(shop);
   }
 
   /** A shop that counts from {@link #CLOCK}'s day. */
@@ -133,17 +137,26 @@ public final class TestShop {
     List<Tool> tools = new ArrayList<>(new AnalyticsTools(shop, segments, predictions).all());
     tools.addAll(new SegmentTools(shop, segments, profiles, predictions).all());
     tools.addAll(new ProductTools(new Products(shop)).all());
+    tools.addAll(new QueryTools(shop, views).all());
     tools.addAll(new OpportunityTools(scanner, opportunities).all());
     return tools;
   }
 
+  /** Asks {@code query_shop}. */
+  public JsonNode query(String sql) {
+    return call("query_shop", Json.object().put("sql", sql));
+  }
+
   /** Calls a tool as the engine would, and gives its result. */
   public JsonNode call(String name, String arguments) {
+    return call(name, json(arguments));
+  }
+
+  private JsonNode call(String name, JsonNode arguments) {
     Tool tool =
         tools().stream().filter(each -> each.spec().name().equals(name)).findFirst().orElseThrow();
     Invocation call =
-        new Invocation(
-            json(arguments), "thread", "local", UUID.randomUUID().toString(), List.of(), null);
+        new Invocation(arguments, "thread", "local", UUID.randomUUID().toString(), List.of(), null);
     return Json.read(tool.run(call).await().atMost(Duration.ofMinutes(2)).text(), JsonNode.class);
   }
 }
