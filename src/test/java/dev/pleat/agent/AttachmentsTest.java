@@ -23,6 +23,8 @@ import dev.pleat.tool.Outcome;
 import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -163,5 +165,22 @@ class AttachmentsTest {
     assertThat(model.lastSeen())
         .containsPattern("file m1.f1: .*zebra")
         .contains("file m1.f2: giraffe.png");
+  }
+
+  @Test
+  void theSameCallIsNoLoopWhileItsImageChanges() {
+    AtomicInteger frame = new AtomicInteger();
+    IntStream.range(0, 6).forEach(n -> model.then(call("screen", "{}")));
+    TestAgent agent =
+        new TestAgent()
+            .tool(
+                "screen",
+                call -> Outcome.text("").withFiles(List.of(png("", frame.incrementAndGet()))));
+
+    try (TestEngine watching = agent.on(model)) {
+      watching.say("Wait for the page.");
+
+      assertThat(watching.answer()).isEqualTo("Done.");
+    }
   }
 }

@@ -44,6 +44,8 @@ final class ArgumentCheck {
         SchemaValidatorsConfig.builder()
             .locale(Locale.ENGLISH)
             .pathType(PathType.JSON_PATH)
+            // Preloading takes exponential time where definitions refer to each other.
+            .preloadJsonSchema(false)
             .build();
     return factory.getSchema(definition, config);
   }

@@ -1,6 +1,7 @@
 package dev.pleat.agent.loop;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import dev.pleat.agent.builtin.Action;
 import dev.pleat.context.Digest;
@@ -60,7 +61,7 @@ final class ToolResults {
             call.tool(),
             viewed.result(),
             Tokens.estimate(text, files),
-            Digest.of(text),
+            Digest.of(text + files.stream().map(Media::data).collect(joining())),
             !outcome.failed() && agent.isGate(call.tool()),
             pointers,
             inMissionLog ? missionLine(pending, outcome) : null,

@@ -124,6 +124,20 @@ class UsersIT {
   }
 
   @Test
+  void anAttachmentIsServedOnlyToItsOwner() {
+    errands.model("a").answerWith(new Script());
+    String part = "{'type':'document','source':{'type':'data','value':'SGVsbG8='}}";
+    try (ThreadClient client = ana.open(thread, "agent=errands")) {
+      client.send(("{'type':'message','id':'u','content':[" + part + "]}").replace('\'', '"'));
+      client.run();
+    }
+    String file = "/v1/threads/" + thread + "/files/m1.f1";
+
+    assertThat(ana.get(file).body()).isEqualTo("Hello");
+    assertProblem(ben.get(file), 404);
+  }
+
+  @Test
   void oneUserCannotReadListResumeCancelOrApproveAnothersThreadByAnyRoute() {
     Visitor ben = at("b", "ben", "importer", "approver");
     try (ThreadClient early = ben.open(thread, "agent=errands");
