@@ -2,6 +2,7 @@ package dev.pleat.context;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.pleat.thread.Event;
 import dev.pleat.thread.Item;
 import dev.pleat.thread.PromptText;
 import dev.pleat.thread.ThreadState;
@@ -12,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What leaves the prompt before the next call. Any edit voids the provider's cache from there on,
@@ -20,8 +22,13 @@ import java.util.stream.Collectors;
  * @param leaving whole items, oldest first
  * @param views new views for what stays, by handle
  * @param deep false if only transient results become stubs, and the rest of the prompt stays cached
+ * @param reasoning old reasoning, which leaves in a cut of its own before anything else does
  */
-public record Cut(List<Item> leaving, Map<String, PromptText> views, boolean deep) {
+public record Cut(
+    List<Item> leaving,
+    Map<String, PromptText> views,
+    boolean deep,
+    Event.@Nullable ReasoningDropped reasoning) {
   /** A cut is considered once this share of a cap is in use. */
   private static final double HIGH = 0.8;
 
@@ -34,9 +41,18 @@ public record Cut(List<Item> leaving, Map<String, PromptText> views, boolean dee
   /** The price of a cached token, against that of a fresh one. */
   private static final double CACHED = 0.1;
 
+  private Cut(List<Item> leaving, Map<String, PromptText> views, boolean deep) {
+    this(leaving, views, deep, null);
+  }
+
   /** The next cut, or none if the prompt should stay as it is. */
   public static Optional<Cut> plan(ThreadState state, Shares shares) {
     Room room = new Room(state, shares);
+    Optional<Event.ReasoningDropped> old =
+        isHigh(Region.CONVERSATION, room) ? Reasoning.old(state, room) : Optional.empty();
+    if (old.isPresent()) {
+      return Optional.of(new Cut(List.of(), Map.of(), false, old.get()));
+    }
     boolean over =
         Room.TRANSCRIPT.stream().anyMatch(region -> room.used(region) > room.cap(region));
     boolean high = Room.TRANSCRIPT.stream().anyMatch(region -> isHigh(region, room));

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.smallrye.mutiny.Multi;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 
 /** A language model, whichever provider serves it. */
@@ -28,6 +29,14 @@ public interface Model {
    */
   default Multi<Chunk> stream(Prompt prompt, Duration silence) {
     return stream(prompt);
+  }
+
+  /**
+   * The replies in a prompt whose {@link Reply#opaque()} this model would leave out of its request,
+   * as it must if another model wrote it. The prompt's files have no data.
+   */
+  default List<Message.Assistant> unsentReasoning(Prompt prompt) {
+    return List.of();
   }
 
   /**

@@ -11,6 +11,7 @@ import dev.pleat.model.Overrides;
 import dev.pleat.model.Prompt;
 import io.smallrye.mutiny.Multi;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -52,6 +53,15 @@ public abstract class Adapter implements Model {
   protected abstract Multi<Chunk> send(
       Prompt prompt, Target target, Set<Quirk> quirks, Duration silence);
 
+  /** As {@link Model#unsentReasoning(Prompt)}, for a prompt that has been adapted. */
+  protected abstract List<Message.Assistant> unsentReasoning(
+      Prompt prompt, Endpoint target, Set<Quirk> quirks);
+
+  @Override
+  public final List<Message.Assistant> unsentReasoning(Prompt prompt) {
+    return with(Overrides.NONE).unsentReasoning(prompt);
+  }
+
   @Override
   public final String name() {
     return endpoint.model();
@@ -74,6 +84,12 @@ public abstract class Adapter implements Model {
       @Override
       public String name() {
         return target.endpoint().model();
+      }
+
+      @Override
+      public List<Message.Assistant> unsentReasoning(Prompt prompt) {
+        Set<Quirk> quirks = quirksOf(name());
+        return Adapter.this.unsentReasoning(adapted(prompt, quirks), target.endpoint(), quirks);
       }
 
       @Override

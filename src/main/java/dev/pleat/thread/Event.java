@@ -39,6 +39,7 @@ import org.jspecify.annotations.Nullable;
   @JsonSubTypes.Type(value = Event.ApprovalAnswered.class, name = "approval_answered"),
   @JsonSubTypes.Type(value = Event.Folded.class, name = "folded"),
   @JsonSubTypes.Type(value = Event.Shrunk.class, name = "shrunk"),
+  @JsonSubTypes.Type(value = Event.ReasoningDropped.class, name = "reasoning_dropped"),
   @JsonSubTypes.Type(value = Event.Compacted.class, name = "compacted"),
   @JsonSubTypes.Type(value = Event.ConstraintsChanged.class, name = "constraints_changed"),
   @JsonSubTypes.Type(value = Event.Delegated.class, name = "delegated"),
@@ -258,6 +259,13 @@ public sealed interface Event {
    */
   record Shrunk(Map<String, PromptText> views, int tokensBefore, int tokensAfter)
       implements Event {}
+
+  /**
+   * Later prompts carry some replies without their reasoning.
+   *
+   * @param tokens what each of those replies now costs, by its position
+   */
+  record ReasoningDropped(Map<Long, Integer> tokens) implements Event {}
 
   /**
    * Whole items left the prompt.

@@ -67,6 +67,11 @@ public sealed interface Item {
       return new Step(position, turn, message, tokens, handles, ordered, seen);
     }
 
+    Step withoutReasoning(int tokensLeft) {
+      return new Step(
+          position, turn, message.withoutReasoning(), tokensLeft, handles, results, seen);
+    }
+
     Step asSeen() {
       return seen ? this : new Step(position, turn, message, tokens, handles, results, true);
     }

@@ -75,6 +75,14 @@ public record Transcript(List<Item> items, Summary summary, PromptText absent) {
     if (event instanceof Event.Folded) {
       return with(Lists.without(items, item -> item instanceof Item.Step step && step.usesTools()));
     }
+    if (event instanceof Event.ReasoningDropped dropped) {
+      return with(
+          eachStep(
+              step ->
+                  Optional.ofNullable(dropped.tokens().get(step.position()))
+                      .map(step::withoutReasoning)
+                      .orElse(step)));
+    }
     if (event instanceof Event.Shrunk shrunk) {
       return withViews(shrunk.views());
     }

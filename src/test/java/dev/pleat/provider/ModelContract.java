@@ -25,9 +25,14 @@ import dev.pleat.testing.HeldTimer;
 import dev.pleat.testing.ModelServer;
 import dev.pleat.testing.Prompts;
 import dev.pleat.testing.SampleFiles;
+import dev.pleat.testing.Script;
+import dev.pleat.testing.Stores;
 import dev.pleat.testing.TestAgent;
 import dev.pleat.testing.TestEngine;
+import dev.pleat.thread.Event;
 import dev.pleat.thread.Input;
+import dev.pleat.thread.ThreadStore;
+import dev.pleat.tool.Outcome;
 import io.quarkus.arc.Arc;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.helpers.test.AssertSubscriber;
@@ -37,6 +42,7 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
@@ -237,6 +243,89 @@ abstract class ModelContract implements AutoCloseable {
 
     assertThat(server().prompts().get(1).messages().get(1))
         .isEqualTo(new Message.Assistant("", calls, TextNode.valueOf("Hmm, so…")));
+  }
+
+  /** A model that reasons for 3,000 tokens and calls a tool, so many times. */
+  private void reasonInSteps(int steps) {
+    Script script = new Script();
+    for (int n = 0; n < steps; n++) {
+      script.then(
+          new Reply(
+              "",
+              List.of(Script.call("fetch", "{'n':" + n + "}")),
+              TextNode.valueOf("Thought " + n),
+              false,
+              new Usage(1, 0, 0, 3_020, 3_000)));
+    }
+    server().answerWith(script);
+  }
+
+  /** Each call was charged for exactly the reasoning that reached the server. */
+  private void assertChargedForWhatWasSent(TestEngine thread) {
+    assertThat(server().refusals()).isEmpty();
+    assertThat(thread.events(Event.CallStarted.class))
+        .map(call -> call.tokens().conversation() / 3_000)
+        .isEqualTo(server().prompts().stream().map(prompt -> thoughts(prompt).size()).toList());
+  }
+
+  private static List<String> thoughts(Prompt prompt) {
+    return prompt.messages().stream()
+        .map(message -> message instanceof Message.Assistant reply ? reply.opaque() : null)
+        .filter(Objects::nonNull)
+        .map(JsonNode::asText)
+        .toList();
+  }
+
+  @Test
+  void oldReasoningMakesRoomBeforeAnyStepDoesAndTheLatestAlwaysGoesBack() {
+    reasonInSteps(20);
+    TestAgent agent =
+        new TestAgent()
+            .tool(
+                "fetch",
+                call ->
+                    Outcome.text("Seen.")
+                        .withFiles(List.of(Media.of("", SampleFiles.image("png", 9, 9, 1)))));
+    try (TestEngine thread = agent.on(model())) {
+      thread.say("Think.");
+
+      assertThat(thread.events(Event.ReasoningDropped.class)).hasSizeBetween(2, 4);
+      assertThat(thread.events(Event.Compacted.class)).isEmpty();
+      for (int n = 0; n < 20; n++) {
+        assertThat(thoughts(server().prompts().get(n + 1))).endsWith("Thought " + n);
+      }
+      assertChargedForWhatWasSent(thread);
+    }
+  }
+
+  @Test
+  void reasoningIsNotChargedForOnceAnEditOrAnotherModelKeepsItFromBeingSent() {
+    reasonInSteps(2);
+    ThreadStore store = Stores.embedded();
+    TestAgent agent = new TestAgent().tool("fetch", call -> Outcome.text("Seen."));
+    Model other =
+        adapter.apply(
+            vertx(),
+            new Endpoint(
+                URI.create(server().url()),
+                ModelServer.OTHER_MODEL,
+                ModelServer.KEY,
+                Json.object()));
+    try (TestEngine thread =
+        new TestEngine(store, agent.build(), model(), other, TestEngine.LIMITS, "t")) {
+      thread.say("Think.");
+      thread.send(new Input.Say("pin", "Be brief.", true));
+    }
+
+    try (TestEngine thread =
+        new TestEngine(
+            store, agent.instructions("Help.").build(), other, other, TestEngine.LIMITS, "t")) {
+      thread.say("And now?");
+
+      assertThat(thoughts(server().prompts().get(2))).hasSize(2);
+      assertThat(thoughts(server().prompts().get(4))).isEmpty();
+      assertChargedForWhatWasSent(thread);
+    }
   }
 
   @Test

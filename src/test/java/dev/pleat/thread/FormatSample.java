@@ -2,13 +2,16 @@ package dev.pleat.thread;
 
 import static dev.pleat.testing.Script.call;
 
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pleat.context.Digest;
 import dev.pleat.context.Replay;
 import dev.pleat.json.Json;
 import dev.pleat.model.Message;
 import dev.pleat.model.ModelFailure;
 import dev.pleat.model.Overrides;
+import dev.pleat.model.Reply;
 import dev.pleat.model.ToolSpec;
+import dev.pleat.model.Usage;
 import dev.pleat.testing.Samples;
 import dev.pleat.testing.Script;
 import dev.pleat.testing.Stores;
@@ -78,6 +81,8 @@ class FormatSample {
     model.thenStream(
         prompt ->
             Multi.createFrom().failure(new ModelFailure(ModelFailure.Kind.TEMPORARY, "Busy.")));
+    model.then(
+        new Reply("So.", List.of(), TextNode.valueOf("Hmm."), false, new Usage(1, 0, 0, 605, 600)));
     IntStream.range(0, 5).forEach(n -> second.say(Samples.words(n, 200)));
 
     TestEngine sibling = second.forkAt(second.state().position());

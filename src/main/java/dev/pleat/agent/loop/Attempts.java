@@ -1,6 +1,7 @@
 package dev.pleat.agent.loop;
 
 import dev.pleat.agent.workspace.Workspace;
+import dev.pleat.context.Reasoning;
 import dev.pleat.model.ModelFailure;
 import dev.pleat.model.Prompt;
 import dev.pleat.thread.Charge;
@@ -17,6 +18,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -94,6 +96,21 @@ final class Attempts {
                     .orElseGet(Uni.createFrom()::voidItem))
         .chain(attempt -> workspace.append(draft -> ending.accept(attempt, draft)))
         .chain(() -> pause(before, workspace));
+  }
+
+  /**
+   * Takes a step that depends on the prompt's size, unless that size counts reasoning which the
+   * next call would not send. That is dropped instead, and the loop chooses again. Nothing is
+   * dropped between attempts at one reply, because the model that wrote it may yet be tried again.
+   */
+  Uni<Void> afterUnsentReasoning(Workspace workspace, Supplier<Uni<Void>> step) {
+    ThreadState state = workspace.state();
+    if (!state.activeTurn().tally().retries().isEmpty()) {
+      return step.get();
+    }
+    return Reasoning.unsent(state, services.model(current(state)).work().model())
+        .map(dropped -> workspace.append(draft -> draft.add(dropped)))
+        .orElseGet(step);
   }
 
   /** The attempt that should follow a failure, or null if every model has been given up. */

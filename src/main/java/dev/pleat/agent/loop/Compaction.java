@@ -35,6 +35,10 @@ final class Compaction {
   }
 
   Uni<Void> make(Cut cut, Workspace workspace) {
+    return attempts.afterUnsentReasoning(workspace, () -> carryOut(cut, workspace));
+  }
+
+  private Uni<Void> carryOut(Cut cut, Workspace workspace) {
     if (cut.leaving().isEmpty() || agent.definition().policy().history() == Policy.History.TRIM) {
       return workspace.append(draft -> apply(cut, Optional.empty(), null, draft, agent));
     }
@@ -112,6 +116,9 @@ final class Compaction {
       PreparedAgent agent) {
     if (!cut.leaving().isEmpty()) {
       evict(cut.leaving(), checked, failure, draft, agent.shares());
+    }
+    if (cut.reasoning() != null) {
+      draft.add(cut.reasoning());
     }
     if (!cut.views().isEmpty()) {
       int before = total(draft.state());

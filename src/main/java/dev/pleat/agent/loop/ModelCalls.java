@@ -27,11 +27,14 @@ final class ModelCalls {
 
   Uni<Void> call(Workspace workspace) {
     ThreadState state = workspace.state();
-    return attempts.make(
+    return attempts.afterUnsentReasoning(
         workspace,
-        Projection.of(state),
-        Projection.regions(state),
-        (attempt, draft) -> log(attempt, workspace.prefix(), draft));
+        () ->
+            attempts.make(
+                workspace,
+                Projection.of(state),
+                Projection.regions(state),
+                (attempt, draft) -> log(attempt, workspace.prefix(), draft)));
   }
 
   private void log(Attempt attempt, String prefix, Draft draft) {

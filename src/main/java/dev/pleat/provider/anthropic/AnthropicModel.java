@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pleat.json.Json;
 import dev.pleat.model.Chunk;
+import dev.pleat.model.Message;
 import dev.pleat.model.Overrides;
 import dev.pleat.model.Prompt;
 import dev.pleat.provider.Adapter;
@@ -16,6 +17,7 @@ import io.smallrye.mutiny.Multi;
 import io.vertx.core.Vertx;
 import java.net.URI;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 
 /** A model behind Anthropic's Messages API. It needs a running Quarkus. */
@@ -53,5 +55,11 @@ public final class AnthropicModel extends Adapter {
                 Json.write(body).getBytes(UTF_8)),
         () -> new MessagesReader(prefix),
         silence);
+  }
+
+  @Override
+  protected List<Message.Assistant> unsentReasoning(
+      Prompt prompt, Endpoint target, Set<Quirk> quirks) {
+    return MessagesRequest.of(target, prompt).withoutThinking();
   }
 }

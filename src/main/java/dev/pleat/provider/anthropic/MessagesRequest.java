@@ -9,6 +9,7 @@ import dev.pleat.model.Prompt;
 import dev.pleat.model.ToolSpec;
 import dev.pleat.provider.Endpoint;
 import dev.pleat.provider.ToolSchema;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -16,8 +17,10 @@ import java.util.Optional;
  * A prompt as the body of a request.
  *
  * @param prefix the hash of the whole body except its cache breakpoints, which move with every call
+ * @param withoutThinking the replies that are sent with none
  */
-record MessagesRequest(ObjectNode body, PrefixHash prefix) {
+record MessagesRequest(
+    ObjectNode body, PrefixHash prefix, List<Message.Assistant> withoutThinking) {
 
   static MessagesRequest of(Endpoint endpoint, Prompt prompt) {
     ObjectNode body = Json.object().put("model", endpoint.model());
@@ -28,16 +31,20 @@ record MessagesRequest(ObjectNode body, PrefixHash prefix) {
 
     PrefixHash prefix = PrefixHash.EMPTY.then(Json.write(body));
     ArrayNode messages = body.putArray("messages");
+    List<Message.Assistant> withoutThinking = new ArrayList<>();
     for (Message message : prompt.messages()) {
       String role = message instanceof Message.Assistant ? "assistant" : "user";
       Optional<String> seal =
           message instanceof Message.Assistant reply
               ? Thinking.validSeal(reply, prefix)
               : Optional.empty();
+      if (message instanceof Message.Assistant reply && seal.isEmpty()) {
+        withoutThinking.add(reply);
+      }
       for (ObjectNode block : content(message, prefix)) {
         contentOfLast(messages, role).add(block);
         if (!block.path("type").asText().endsWith("thinking")) {
-          prefix = prefix.then(role + Json.write(block));
+          prefix = prefix.then(role + Json.write(withoutData(block)));
         }
       }
       prefix = seal.map(prefix::afterThinking).orElse(prefix);
@@ -45,7 +52,17 @@ record MessagesRequest(ObjectNode body, PrefixHash prefix) {
 
     markBreakpoints(body);
     body.put("max_tokens", prompt.maxReplyTokens()).put("stream", true).setAll(endpoint.options());
-    return new MessagesRequest(body, prefix);
+    return new MessagesRequest(body, prefix, withoutThinking);
+  }
+
+  /** The text beside a file names its handle, and the bytes under a handle never change. */
+  private static ObjectNode withoutData(ObjectNode block) {
+    if (block.path("type").asText().equals("tool_use")) {
+      return block;
+    }
+    ObjectNode copy = block.deepCopy();
+    copy.findParents("media_type").forEach(source -> ((ObjectNode) source).remove("data"));
+    return copy;
   }
 
   private static ObjectNode tool(ToolSpec tool) {

@@ -2,6 +2,7 @@ package dev.pleat.provider.openai;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pleat.model.Chunk;
+import dev.pleat.model.Message;
 import dev.pleat.model.Overrides;
 import dev.pleat.model.Prompt;
 import dev.pleat.provider.Adapter;
@@ -14,6 +15,7 @@ import io.smallrye.mutiny.Multi;
 import io.vertx.core.Vertx;
 import java.time.Duration;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Set;
 
 /** A model behind Chat Completions or the Responses API. It needs a running Quarkus. */
@@ -49,5 +51,21 @@ public final class OpenAiModel extends Adapter {
     ObjectNode body = target.completed(new ChatRequest(at, quirks).of(prompt), Overrides.Api.CHAT);
     return client.stream(
         api -> api.chatCompletionBytes(body, metadata), () -> new ChatReader(at.model()), silence);
+  }
+
+  @Override
+  protected List<Message.Assistant> unsentReasoning(
+      Prompt prompt, Endpoint target, Set<Quirk> quirks) {
+    // A server may yet ask for the Responses API, so what was saved from there stays in either
+    // case.
+    return prompt.messages().stream()
+        .filter(Message.Assistant.class::isInstance)
+        .map(Message.Assistant.class::cast)
+        .filter(reply -> !OutputItems.areSaved(reply, target))
+        .filter(
+            reply ->
+                quirks.contains(Quirk.RESPONSES_API)
+                    || !SavedReasoning.isFrom(target.model(), reply.opaque()))
+        .toList();
   }
 }

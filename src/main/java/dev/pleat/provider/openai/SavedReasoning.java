@@ -18,7 +18,7 @@ record SavedReasoning(ObjectNode messageFields, JsonNode callFields) {
    */
   static SavedReasoning of(@Nullable JsonNode opaque, String model) {
     if (opaque != null
-        && opaque.path("model").asText().equals(model)
+        && isFrom(model, opaque)
         && opaque.path("message") instanceof ObjectNode message) {
       return new SavedReasoning(message, opaque.path("calls"));
     }
@@ -37,5 +37,9 @@ record SavedReasoning(ObjectNode messageFields, JsonNode callFields) {
     opaque.set("message", messageFields);
     opaque.set("calls", callFields);
     return opaque;
+  }
+
+  static boolean isFrom(String model, @Nullable JsonNode opaque) {
+    return opaque != null && opaque.path("model").asText().equals(model);
   }
 }
