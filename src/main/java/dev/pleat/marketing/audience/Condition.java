@@ -39,7 +39,7 @@ public sealed interface Condition {
   }
 
   static Rule where(Field field, Operator operator, Object value) {
-    return new Rule(field, operator, List.of(Json.tree(value)), null, null);
+    return new Rule(field, operator, List.of(Json.tree(value)), null, Window.EVER, null);
   }
 
   @JsonValue
@@ -50,6 +50,11 @@ public sealed interface Condition {
 
   /** Every rule in it, at any depth. */
   Stream<Rule> rules();
+
+  /**
+   * The same for a campaign's own use, so that being in it does not count as being in a campaign.
+   */
+  Condition seenFrom(String campaign);
 
   /** How a group combines its parts. */
   enum Join {
@@ -80,6 +85,11 @@ public sealed interface Condition {
       return join == Join.NONE ? "not (" + text + ")" : text;
     }
 
+    @Override
+    public Condition seenFrom(String campaign) {
+      return new Group(join, parts.stream().map(part -> part.seenFrom(campaign)).toList());
+    }
+
     private static String asPart(Condition part) {
       boolean several =
           part instanceof Group group && group.join != Join.NONE && group.parts.size() > 1;
@@ -96,30 +106,41 @@ public sealed interface Condition {
    * One comparison.
    *
    * @param values one, except for {@code in} (any number) and {@code is_set} (none)
-   * @param of the attribute, event or campaign meant
-   * @param withinDays only what happened at most this many days before the as-of date
+   * @param of the attribute, event or campaign meant; for {@code in_campaign}, one that does not
+   *     count
+   * @param where what an event's properties must be
    */
   record Rule(
       Field field,
       Operator operator,
       List<JsonNode> values,
       @Nullable String of,
-      @Nullable Integer withinDays)
+      Window window,
+      @Nullable EventFilter where)
       implements Condition {
-
     public Rule within(int days) {
-      return new Rule(field, operator, values, of, days);
+      return new Rule(field, operator, values, of, new Window(days, null, null), where);
+    }
+
+    /** The same without its negation and its window, to ask whether it was ever true of anyone. */
+    Rule ever() {
+      return new Rule(field, operator.positive(), values, of, Window.EVER, where);
+    }
+
+    @Override
+    public Condition seenFrom(String campaign) {
+      return field == Field.IN_CAMPAIGN && values.isEmpty() && of == null ? about(campaign) : this;
     }
 
     public Rule about(String name) {
-      return new Rule(field, operator, values, name, withinDays);
+      return new Rule(field, operator, values, name, window, where);
     }
 
     @Override
     public JsonNode toJson() {
       ObjectNode json = Json.object().put("field", field.key());
       if (of != null) {
-        json.put("of", of);
+        json.put(field.nameKey(), of);
       }
       json.put("op", operator.symbol());
       if (operator.positive() == Operator.IN) {
@@ -127,11 +148,15 @@ public sealed interface Condition {
       } else if (!values.isEmpty()) {
         json.set("value", values.get(0));
       }
-      return withinDays == null ? json : json.put("within_days", withinDays);
+      window.writeTo(json);
+      return where == null ? json : json.set("where", where.toJson());
     }
 
     @Override
     public String describe() {
+      if (field == Field.IN_CAMPAIGN) {
+        return describeMembership();
+      }
       // "No product bought is X" says what "a product bought is not X" would leave in doubt.
       boolean none = operator != operator.positive() && field.words.matches("an? .*");
       StringJoiner text = new StringJoiner(" ");
@@ -139,14 +164,26 @@ public sealed interface Condition {
       if (of != null) {
         text.add("(" + of + ")");
       }
-      if (withinDays != null) {
-        text.add("in the last " + withinDays + " days");
-      }
-      text.add((none ? operator.positive() : operator).words());
-      if (!values.isEmpty()) {
-        text.add(values.stream().map(Rule::show).collect(joining(", ")));
-      }
+      window.describeTo(text);
+      text.add(comparison(none ? operator.positive() : operator));
+      return where == null ? text.toString() : text + " " + where.describe();
+    }
+
+    private String describeMembership() {
+      StringJoiner text =
+          new StringJoiner(" ").add(operator == operator.positive() ? "in" : "not in");
+      text.add(
+          values.isEmpty()
+              ? (of == null ? "a campaign" : "another campaign")
+              : values.stream().map(Rule::show).collect(joining(" or ", "campaign ", "")));
+      text.add("now or");
+      (window.equals(Window.EVER) ? new Window(Field.RECENT_CAMPAIGN_DAYS, null, null) : window)
+          .describeTo(text);
       return text.toString();
+    }
+
+    String comparison(Operator shown) {
+      return (shown.words() + " " + values.stream().map(Rule::show).collect(joining(", "))).strip();
     }
 
     static String show(JsonNode value) {

@@ -1,5 +1,7 @@
 package dev.pleat.marketing.audience;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pleat.marketing.audience.Condition.Group;
@@ -9,19 +11,24 @@ import dev.pleat.marketing.shop.Channel;
 import dev.pleat.marketing.shop.Clause;
 import dev.pleat.marketing.shop.Countries;
 import dev.pleat.marketing.shop.Money;
+import dev.pleat.marketing.shop.OrderEvents;
 import dev.pleat.marketing.shop.ShopStatus;
+import dev.pleat.sql.Dialect;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * Turns a condition into SQL about the customer {@code c}, with totals {@code t} and predictions
- * {@code p}. No text of the user's enters the SQL.
+ * Turns a condition into SQL about the customer {@code c}, with totals {@code t}, order events
+ * {@code u}, purchase cycle {@code y} and predictions {@code p}. No text of the user's enters the
+ * SQL.
  *
  * <p>A blank makes a comparison NULL, so negation is {@code IS NOT TRUE}, which includes blanks.
  */
-record ConditionCompiler(ShopStatus shop) {
+record ConditionCompiler(ShopStatus shop, Dialect dialect, Instant now) {
   private static final String TOUCHES =
       "campaign_touches x JOIN past_campaigns m ON m.id = x.campaign_id";
 
@@ -42,7 +49,7 @@ record ConditionCompiler(ShopStatus shop) {
   }
 
   private Clause positive(Rule rule) {
-    boolean ever = rule.withinDays() == null;
+    boolean ever = rule.window().equals(Window.EVER);
     return switch (rule.field()) {
       case NET_SPEND ->
           number(
@@ -52,11 +59,14 @@ record ConditionCompiler(ShopStatus shop) {
           number(
               rule,
               ever
-                  ? Clause.of("COALESCE(t.orders, 0)")
-                  : orders(rule, "COUNT(*) FILTER (WHERE o.gross > 0)"));
+                  ? Clause.of("COALESCE(t.orders, 0) + COALESCE(u.orders, 0)")
+                  : orders(rule, "COUNT(*) FILTER (WHERE o.gross > 0)").then(orderEvents(rule)));
       case AVERAGE_ORDER_VALUE -> number(rule, Clause.of("t.net / NULLIF(t.orders, 0)"));
-      case DAYS_SINCE_LAST_PURCHASE -> days(rule, "t.last_purchase_at");
-      case DAYS_SINCE_FIRST_PURCHASE -> days(rule, "t.first_purchase_at");
+      case DAYS_SINCE_LAST_PURCHASE -> days(rule, OrderEvents.lastPurchaseSql());
+      case DAYS_SINCE_FIRST_PURCHASE -> days(rule, "COALESCE(t.first_purchase_at, u.first_at)");
+      case USUAL_GAP_DAYS -> number(rule, Clause.of("y.gap_days"));
+      case DAYS_OVERDUE -> number(rule, daysOverdue());
+      case IN_CAMPAIGN -> inCampaign(rule);
       case CUSTOMER_ID -> text(rule, "c.external_id");
       case EMAIL, FIRST_NAME, LAST_NAME -> text(rule, "c." + rule.field().key());
       case COUNTRY -> text(inEverySpelling(rule), "COALESCE(c.country, t.country)");
@@ -70,13 +80,9 @@ record ConditionCompiler(ShopStatus shop) {
               product(rule, "l.product_id")
                   .then("AND l.quantity > 0 AND l.amount > 0 AND x.gross > 0 AND")
                   .then(window(rule, "x.placed_at")));
-      case EVENT ->
-          among(
-              "customer_events x",
-              text(rule, "x.name").then("AND").then(window(rule, "x.occurred_at")));
+      case EVENT -> among("customer_events x", text(rule, "x.name").then("AND").then(events(rule)));
       case EVENT_COUNT ->
-          count(
-              rule, "customer_events x", window(rule, "x.occurred_at").then(named(rule, "x.name")));
+          count(rule, "customer_events x", events(rule).then(named(rule, "x.name")));
       case CAMPAIGN -> among(TOUCHES, text(rule, "m.name", "m.id").then("AND").then(sent(rule)));
       case MESSAGES_RECEIVED -> messages(rule, "x.bounced = 0");
       case MESSAGES_OPENED -> messages(rule, "x.opened = 1");
@@ -99,6 +105,45 @@ record ConditionCompiler(ShopStatus shop) {
         .between("(SELECT " + aggregate + " FROM orders o WHERE o.customer_id = c.id AND ", ")");
   }
 
+  private Clause orderEvents(Rule rule) {
+    String events =
+        "+ CASE WHEN u.orders IS NULL THEN 0 ELSE (SELECT COUNT(*) FROM (%s) x WHERE x.customer_id = c.id AND ";
+    return window(rule, "x.occurred_at")
+        .between(events.formatted(OrderEvents.notImported(shop)), ") END");
+  }
+
+  private Clause daysOverdue() {
+    return Clause.of(
+        "CASE WHEN u.last_at IS NULL THEN ? - y.last_day ELSE (? - u.last_at) / 86400 END - y.gap_days",
+        shop.asOf().toEpochDay(),
+        shop.endOf(shop.asOf()) - 1);
+  }
+
+  private Clause events(Rule rule) {
+    EventFilter where = rule.where();
+    Clause when = window(rule, "x.occurred_at");
+    return where == null ? when : when.then("AND").then(where.compile(dialect));
+  }
+
+  /** Pleat's own campaigns run by the clock, whatever the as-of date is. */
+  private Clause inCampaign(Rule rule) {
+    Window window = rule.window();
+    long start =
+        window.from() != null || window.to() != null
+            ? window.start(shop)
+            : now.minus(
+                    Duration.ofDays(requireNonNullElse(window.days(), Field.RECENT_CAMPAIGN_DAYS)))
+                .getEpochSecond();
+    return among(
+        "campaign_people x",
+        text(rule, "x.campaign", "x.name")
+            .then(
+                "AND x.campaign <> ? AND x.first_at < ? AND (x.under_way = 1 OR x.last_at >= ?)",
+                requireNonNullElse(rule.of(), ""),
+                window.end(shop),
+                start));
+  }
+
   private Clause messages(Rule rule, String test) {
     return count(rule, TOUCHES, sent(rule).then("AND " + test).then(named(rule, "m.name", "m.id")));
   }
@@ -107,16 +152,17 @@ record ConditionCompiler(ShopStatus shop) {
   private Clause sent(Rule rule) {
     String at = "COALESCE(x.sent_at, m.sent_at, 0)";
     return Clause.of(
-        "(%s >= ? AND (m.own = 1 OR %s < ?))".formatted(at, at), windowStart(rule), shop.cutoff());
+        "(%1$s >= ? AND %1$s < ? AND (m.own = 1 OR %1$s < ?))".formatted(at),
+        rule.window().start(shop),
+        rule.window().end(shop),
+        shop.cutoff());
   }
 
   private Clause window(Rule rule, String column) {
-    return Clause.of(column + " >= ? AND " + column + " < ?", windowStart(rule), shop.cutoff());
-  }
-
-  private long windowStart(Rule rule) {
-    Integer days = rule.withinDays();
-    return days == null ? Long.MIN_VALUE : shop.startOf(shop.asOf().minusDays(days));
+    return Clause.of(
+        column + " >= ? AND " + column + " < ?",
+        rule.window().start(shop),
+        Math.min(rule.window().end(shop), shop.cutoff()));
   }
 
   /** Compares the time itself with the edges of a day, so that no date is computed per row. */
@@ -142,9 +188,14 @@ record ConditionCompiler(ShopStatus shop) {
   }
 
   private static Clause attribute(Rule rule) {
-    Clause test =
-        rule.operator().orders() ? number(rule, Clause.of("x.number")) : text(rule, "x.value");
-    return among("customer_attributes x", test.then(named(rule, "x.name")));
+    return among("customer_attributes x", numberOrText(rule, "x").then(named(rule, "x.name")));
+  }
+
+  /** Tests a table that has each {@code value} as text, and as a {@code number} if it is one. */
+  static Clause numberOrText(Rule rule, String table) {
+    return rule.operator().orders()
+        ? number(rule, Clause.of(table + ".number"))
+        : text(rule, table + ".value");
   }
 
   /** Files spell a country in several ways, such as Ireland, IE and EIRE. */
@@ -157,7 +208,8 @@ record ConditionCompiler(ShopStatus shop) {
             .flatMap(value -> Countries.spellings(value.asText()).stream())
             .<JsonNode>map(TextNode::new)
             .toList();
-    return new Rule(rule.field(), rule.operator(), spellings, rule.of(), rule.withinDays());
+    return new Rule(
+        rule.field(), rule.operator(), spellings, rule.of(), rule.window(), rule.where());
   }
 
   private static Clause product(Rule rule, String column) {

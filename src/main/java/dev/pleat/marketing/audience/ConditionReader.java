@@ -13,6 +13,8 @@ import dev.pleat.marketing.shop.Countries;
 import dev.pleat.thread.Pointer;
 import dev.pleat.tool.Refusal;
 import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -29,9 +31,15 @@ final class ConditionReader {
   private static final int LONGEST_DAYS = 36_500;
   private static final BigDecimal LARGEST = BigDecimal.TEN.pow(12);
   private static final Pattern NUMBER = Pattern.compile("-?\\d{1,13}(\\.\\d{1,12})?");
-  private static final Set<String> RULE_KEYS = Set.of("field", "op", "value", "of", "within_days");
+  private static final Set<String> RULE_KEYS =
+      Set.of("field", "op", "value", "of", "within_days", "from", "to", "where");
   private static final String SHAPE =
       "Write {\"field\": \"net_spend\", \"op\": \">=\", \"value\": 1000}, or a list of such rules under all, any or none.";
+
+  private static final int MOST_FILTERS = 10;
+  private static final Set<String> FILTER_KEYS = Set.of("property", "op", "value");
+  private static final String FILTER_SHAPE =
+      "Write [{\"property\": \"total\", \"op\": \">\", \"value\": 50}].";
 
   private int partCount;
   private int valueCount;
@@ -78,10 +86,12 @@ final class ConditionReader {
 
   private Rule rule(JsonNode json, String place) {
     for (var entry : json.properties()) {
-      if (!RULE_KEYS.contains(entry.getKey())) {
+      if (!RULE_KEYS.contains(entry.getKey())
+          && !(entry.getKey().equals("except")
+              && json.path("field").asText().equals(Field.IN_CAMPAIGN.key()))) {
         throw wrong(
             place,
-            "has the unknown key '%s'. A rule takes field, op, value, of and within_days."
+            "has the unknown key '%s'. A rule takes field, op, value, of, within_days, from, to and where."
                 .formatted(entry.getKey()));
       }
     }
@@ -100,7 +110,38 @@ final class ConditionReader {
         operator,
         values(json.path("value"), field, operator, place),
         name(json, field, place),
-        window(json, field, place));
+        window(json, field, place),
+        where(json, field, place));
+  }
+
+  private @Nullable EventFilter where(JsonNode json, Field field, String place) {
+    if (!json.hasNonNull("where")) {
+      return null;
+    }
+    if (!field.isAboutEvents()) {
+      throw wrong(place, "cannot take where. These do: " + Field.keys(Field::isAboutEvents));
+    }
+    return filter(json.path("where"), place + ".where");
+  }
+
+  EventFilter filter(JsonNode json, String place) {
+    List<JsonNode> given = json.isArray() ? json.valueStream().toList() : List.of(json);
+    if (given.isEmpty() || given.size() > MOST_FILTERS) {
+      throw wrong(place, "needs 1 to " + MOST_FILTERS + " tests. " + FILTER_SHAPE);
+    }
+    List<Rule> tests = new ArrayList<>();
+    for (JsonNode test : given) {
+      String at = place + "[" + tests.size() + "]";
+      if (!test.hasNonNull("property")
+          || test.propertyStream().anyMatch(entry -> !FILTER_KEYS.contains(entry.getKey()))) {
+        throw wrong(at, "is not a test of a property. " + FILTER_SHAPE);
+      }
+      Operator operator = operator(test.path("op").asText(), Field.ATTRIBUTE, at);
+      List<JsonNode> values = values(test.path("value"), Field.ATTRIBUTE, operator, at);
+      String property = text(test.path("property"), Field.ATTRIBUTE, at + ".property").asText();
+      tests.add(new Rule(Field.ATTRIBUTE, operator, values, property, Window.EVER, null));
+    }
+    return new EventFilter(List.copyOf(tests));
   }
 
   private static Operator operator(String symbol, Field field, String place) {
@@ -164,7 +205,7 @@ final class ConditionReader {
     }
     return TextNode.valueOf(
         switch (field) {
-          case SEGMENT -> Pointer.idOf(text);
+          case SEGMENT, IN_CAMPAIGN -> Pointer.idOf(text);
           case REACHABLE -> Channel.of(text).key();
           case COUNTRY -> Countries.name(text);
           default -> text;
@@ -172,6 +213,9 @@ final class ConditionReader {
   }
 
   private static @Nullable String name(JsonNode json, Field field, String place) {
+    if (json.hasNonNull("except") && !json.has("of")) {
+      return text(json.path("except"), field, place + ".except").asText();
+    }
     if (!json.hasNonNull("of")) {
       if (field == Field.ATTRIBUTE) {
         throw wrong(place, "needs the attribute's name, as in \"of\": \"city\".");
@@ -184,14 +228,38 @@ final class ConditionReader {
     return text(json.path("of"), field, place + ".of").asText();
   }
 
-  private static @Nullable Integer window(JsonNode json, Field field, String place) {
-    if (!json.hasNonNull("within_days")) {
-      return null;
-    }
-    if (!field.scope.takesWindow()) {
+  private static Window window(JsonNode json, Field field, String place) {
+    Optional<String> key =
+        Stream.of("within_days", "from", "to").filter(json::hasNonNull).findFirst();
+    if (key.isPresent() && !field.scope.takesWindow()) {
       throw wrong(
           place,
-          "cannot take within_days. These do: " + Field.keys(each -> each.scope.takesWindow()));
+          "cannot take %s. These do: %s"
+              .formatted(key.get(), Field.keys(each -> each.scope.takesWindow())));
+    }
+    Integer days = days(json, place);
+    LocalDate from = date(json, "from", place);
+    LocalDate to = date(json, "to", place);
+    if (days != null && (from != null || to != null)) {
+      throw wrong(place, "takes within_days or dates, but not both.");
+    }
+    if (from != null && to != null && to.isBefore(from)) {
+      throw wrong(place, "has a to that is before its from.");
+    }
+    return new Window(days, from, to);
+  }
+
+  private static @Nullable LocalDate date(JsonNode json, String key, String place) {
+    try {
+      return json.hasNonNull(key) ? LocalDate.parse(json.path(key).asText()) : null;
+    } catch (DateTimeParseException e) {
+      throw wrong(place, "needs " + key + " to be a date, such as 2025-11-28.");
+    }
+  }
+
+  private static @Nullable Integer days(JsonNode json, String place) {
+    if (!json.hasNonNull("within_days")) {
+      return null;
     }
     String days = json.path("within_days").asText();
     if (!NUMBER.matcher(days).matches() || !isDays(new BigDecimal(days))) {

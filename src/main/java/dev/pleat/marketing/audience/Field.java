@@ -14,6 +14,8 @@ public enum Field {
   AVERAGE_ORDER_VALUE(Type.MONEY, Scope.PLAIN, "net spend per purchase"),
   DAYS_SINCE_LAST_PURCHASE(Type.DAYS, Scope.PLAIN, "days since the last purchase"),
   DAYS_SINCE_FIRST_PURCHASE(Type.DAYS, Scope.PLAIN, "days since the first purchase"),
+  USUAL_GAP_DAYS(Type.NUMBER, Scope.CYCLE, "usual days between their purchases"),
+  DAYS_OVERDUE(Type.NUMBER, Scope.CYCLE, "days since their next purchase was due"),
   PRODUCT(Type.TEXT, Scope.WINDOW, "a product bought"),
   CUSTOMER_ID(Type.TEXT, Scope.PLAIN, "customer id"),
   EMAIL(Type.TEXT, Scope.PLAIN, "email address"),
@@ -26,6 +28,10 @@ public enum Field {
   EVENT(Type.TEXT, Scope.WINDOW, "an event"),
   EVENT_COUNT(Type.NUMBER, Scope.NAMED_WINDOW, "number of events"),
   CAMPAIGN(Type.TEXT, Scope.WINDOW, "a campaign received"),
+  IN_CAMPAIGN(
+      Type.TEXT,
+      Scope.WINDOW,
+      "a Pleat campaign (cmp-1) that they or its holdout are in now, or were in the last 14 days; is_not_set for none"),
   MESSAGES_RECEIVED(Type.NUMBER, Scope.NAMED_WINDOW, "number of messages received"),
   MESSAGES_OPENED(Type.NUMBER, Scope.NAMED_WINDOW, "number of messages opened"),
   MESSAGES_CLICKED(Type.NUMBER, Scope.NAMED_WINDOW, "number of messages clicked"),
@@ -38,6 +44,9 @@ public enum Field {
   PREDICTED_VALUE(Type.MONEY, Scope.PREDICTED, "predicted spend in the next year"),
   RECOMMENDED_PRODUCT(Type.TEXT, Scope.PREDICTED, "a recommended product"),
   SEGMENT(Type.NAME, Scope.PLAIN, "a segment they are in");
+
+  /** For how long after entering a campaign, or a message of it, someone still counts as in it. */
+  public static final int RECENT_CAMPAIGN_DAYS = 14;
 
   /** What a field's values are. A name is text that can only be matched whole. */
   enum Type {
@@ -62,13 +71,17 @@ public enum Field {
     }
   }
 
-  /** What narrows a field ({@code within_days}, {@code of}), or that it is predicted. */
+  /**
+   * What narrows a field ({@code within_days}, {@code of}), or that it is predicted or comes from a
+   * purchase cycle.
+   */
   enum Scope {
     PLAIN,
     WINDOW,
     NAMED,
     NAMED_WINDOW,
-    PREDICTED;
+    PREDICTED,
+    CYCLE;
 
     boolean takesWindow() {
       return this == WINDOW || this == NAMED_WINDOW;
@@ -91,6 +104,15 @@ public enum Field {
 
   public String key() {
     return name().toLowerCase(Locale.ROOT);
+  }
+
+  boolean isAboutEvents() {
+    return this == EVENT || this == EVENT_COUNT;
+  }
+
+  /** The key under which a rule's {@code of} is written. */
+  String nameKey() {
+    return this == IN_CAMPAIGN ? "except" : "of";
   }
 
   static Optional<Field> of(String key) {

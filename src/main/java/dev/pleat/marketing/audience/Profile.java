@@ -37,6 +37,7 @@ public record Profile(
     long orders,
     @Nullable LocalDate lastPurchase,
     @Nullable Long daysSinceLastPurchase,
+    @Nullable Long usualGapDays,
     @Nullable Prediction prediction,
     List<Product> recommendations) {
 
@@ -76,6 +77,7 @@ public record Profile(
     put.accept("orders", orders);
     put.accept("last_purchase_date", Objects.toString(lastPurchase, ""));
     put.accept("days_since_last_purchase", daysSinceLastPurchase);
+    put.accept("usual_gap_days", usualGapDays);
     Optional<Prediction> known = Optional.ofNullable(prediction);
     put.accept("value_tier", known.map(Prediction::valueTier).orElse(null));
     put.accept("probability_active", known.map(Prediction::probabilityActive).orElse(null));

@@ -9,6 +9,7 @@ import dev.pleat.marketing.shop.Channel;
 import dev.pleat.marketing.shop.Clause;
 import dev.pleat.marketing.shop.Columns;
 import dev.pleat.marketing.shop.Money;
+import dev.pleat.marketing.shop.OrderEvents;
 import dev.pleat.marketing.shop.Shop;
 import dev.pleat.marketing.shop.ShopStatus;
 import dev.pleat.route.Paging;
@@ -79,10 +80,12 @@ public record Profiles(Shop shop, Predictions predictions) {
             .collect(joining(", "));
     String select =
         """
-        SELECT c.*, t.net, t.orders, t.last_purchase_at, t.country AS order_country, p.*, %s
-        FROM customers c LEFT JOIN customer_totals t ON t.customer_id = c.id
+        SELECT c.*, t.net, COALESCE(t.orders, 0) + COALESCE(u.orders, 0) AS orders, %s AS last_purchase_at,
+          y.gap_days, t.country AS order_country, p.*, %s
+        FROM customers c LEFT JOIN customer_totals t ON t.customer_id = c.id %s
+        LEFT JOIN purchase_cycles y ON y.customer_id = c.id
         LEFT JOIN predictions p ON p.customer_id = c.id WHERE c.id IN ("""
-            .formatted(reach);
+            .formatted(OrderEvents.lastPurchaseSql(), reach, OrderEvents.join(status));
     return ids
         .between(select, ")")
         .rows(
@@ -125,6 +128,7 @@ public record Profiles(Shop shop, Predictions predictions) {
         row.getLong("orders"),
         last,
         last == null ? null : status.asOf().toEpochDay() - last.toEpochDay(),
+        Columns.optionalLong(row, "gap_days"),
         row.getString("tier") == null ? null : prediction(row),
         recommended);
   }

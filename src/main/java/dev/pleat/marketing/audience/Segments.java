@@ -9,10 +9,13 @@ import dev.pleat.marketing.audience.Condition.Group;
 import dev.pleat.marketing.audience.Condition.Join;
 import dev.pleat.marketing.audience.Condition.Rule;
 import dev.pleat.marketing.prediction.Predictions;
+import dev.pleat.marketing.prediction.PurchaseCycles;
 import dev.pleat.marketing.shop.Channel;
 import dev.pleat.marketing.shop.Clause;
 import dev.pleat.marketing.shop.Money;
+import dev.pleat.marketing.shop.OrderEvents;
 import dev.pleat.marketing.shop.Shop;
+import dev.pleat.marketing.shop.ShopStatus;
 import dev.pleat.sql.Sql;
 import dev.pleat.thread.Page;
 import dev.pleat.thread.Pointer;
@@ -162,13 +165,20 @@ public record Segments(Shop shop, Predictions predictions) {
    */
   public Clause select(String columns, Condition condition) {
     Condition whole = expand(condition);
-    String tables = "customers c LEFT JOIN customer_totals t ON t.customer_id = c.id";
     shop.refreshTotals();
+    ShopStatus status = shop.status();
+    String tables =
+        "customers c LEFT JOIN customer_totals t ON t.customer_id = c.id"
+            + OrderEvents.join(status);
+    if (whole.rules().anyMatch(rule -> rule.field().scope == Field.Scope.CYCLE)) {
+      PurchaseCycles.refresh(shop);
+      tables += " LEFT JOIN purchase_cycles y ON y.customer_id = c.id";
+    }
     if (whole.rules().anyMatch(rule -> rule.field().scope == Field.Scope.PREDICTED)) {
       predictions.refresh();
       tables += " LEFT JOIN predictions p ON p.customer_id = c.id";
     }
-    return new ConditionCompiler(shop.status())
+    return new ConditionCompiler(status, shop.database().dialect(), shop.clock().instant())
         .compile(whole)
         .between("SELECT " + columns + " FROM " + tables + " WHERE ", "");
   }

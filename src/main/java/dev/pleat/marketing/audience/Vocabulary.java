@@ -9,7 +9,10 @@ import dev.pleat.marketing.audience.Condition.Rule;
 import dev.pleat.marketing.prediction.Predictions;
 import dev.pleat.marketing.shop.Shop;
 import dev.pleat.marketing.shop.ShopStatus;
+import dev.pleat.sql.Sql;
+import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -22,6 +25,8 @@ record Vocabulary(Shop shop, Segments segments, Predictions predictions) {
       """
       {"all": [{"field": "net_spend", "op": ">=", "value": 1000},
                {"field": "event", "op": "!=", "value": "Signed In", "within_days": 30}]}""";
+  private static final String OPTIONS =
+      "A window is within_days, or from and to (dates, both included). where tests an event's properties, at any depth: [{property, op, value}].";
   private static final Set<Field> LOOKED_UP =
       Set.of(
           Field.COUNTRY,
@@ -40,10 +45,12 @@ record Vocabulary(Shop shop, Segments segments, Predictions predictions) {
     for (Field field : Field.values()) {
       String options =
           (field.scope.takesName() ? "; of" : "")
-              + (field.scope.takesWindow() ? "; within_days" : "");
+              + (field.scope.takesWindow() ? "; window" : "")
+              + (field.isAboutEvents() ? "; where" : "");
       fields.put(field.key(), field.words + options);
     }
     json.put("operators", Stream.of(Operator.values()).map(Operator::symbol).collect(joining(" ")));
+    json.put("options", OPTIONS);
     json.set("example", Json.read(EXAMPLE, JsonNode.class));
     predictions.refresh();
     json.set(
@@ -53,9 +60,28 @@ record Vocabulary(Shop shop, Segments segments, Predictions predictions) {
             "customers c LEFT JOIN customer_totals t ON t.customer_id = c.id"));
     json.set("tags", commonest("tag", "customer_tags"));
     json.set("events", commonest("name", "customer_events"));
+    json.set("event_properties", Json.tree(shop.read(Vocabulary::eventProperties)));
     json.set("attributes", commonest("name", "customer_attributes"));
     json.set("value_tiers", commonest("tier", "predictions"));
     return json;
+  }
+
+  /** The names of the properties in the latest events. */
+  private static List<String> eventProperties(Sql sql) throws SQLException {
+    Set<String> names = new LinkedHashSet<>();
+    for (String properties :
+        sql.texts(
+            "SELECT properties FROM customer_events WHERE properties IS NOT NULL ORDER BY id DESC LIMIT 200")) {
+      addNames(Json.read(properties, JsonNode.class), names);
+    }
+    return names.stream().limit(2 * MOST_VALUES).toList();
+  }
+
+  private static void addNames(JsonNode json, Set<String> names) {
+    json.propertyStream()
+        .filter(entry -> entry.getValue().isValueNode())
+        .forEach(entry -> names.add(entry.getKey()));
+    json.forEach(inner -> addNames(inner, names));
   }
 
   private JsonNode commonest(String value, String tables) {
@@ -72,9 +98,7 @@ record Vocabulary(Shop shop, Segments segments, Predictions predictions) {
         .rules()
         .filter(rule -> LOOKED_UP.contains(rule.field()) && !rule.operator().orders())
         .limit(10)
-        .map(
-            rule ->
-                new Rule(rule.field(), rule.operator().positive(), rule.values(), rule.of(), null))
+        .map(Rule::ever)
         .filter(rule -> segments.members(rule, 0, 1).isEmpty())
         .forEach(
             rule ->
@@ -87,7 +111,11 @@ record Vocabulary(Shop shop, Segments segments, Predictions predictions) {
     boolean aboutRecency =
         condition
             .rules()
-            .anyMatch(rule -> rule.field().type == Field.Type.DAYS || rule.withinDays() != null);
+            .anyMatch(
+                rule ->
+                    rule.field().type == Field.Type.DAYS
+                        || rule.field() == Field.DAYS_OVERDUE
+                        || (rule.window().days() != null && rule.field() != Field.IN_CAMPAIGN));
     if (aboutRecency && status.horizon().isBefore(status.asOf().minusDays(1))) {
       warnings.add(
           "Orders only through %s, and days are counted to %s. Later buyers look as if they had not bought."

@@ -154,13 +154,13 @@ public final class Campaigns {
         .forEach(
             (name, step) -> {
               if (step instanceof Step.Split split) {
-                splits.put(name, segments.expand(split.condition()));
+                splits.put(name, segments.expand(split.condition()).seenFrom(campaign.id()));
               }
             });
     List<Template> used = campaign.journey().templates().stream().map(templates::get).toList();
     return new Plan(
         campaign.id(),
-        segments.expand(segments.get(campaign.segment()).condition()),
+        segments.expand(segments.get(campaign.segment()).condition()).seenFrom(campaign.id()),
         campaign.journey(),
         splits,
         used,

@@ -86,20 +86,25 @@ final class Findings {
     }
   }
 
-  void aboutJourney(Journey journey, long heldOut, ShopStatus shop) {
+  /**
+   * @param live whether a feed reports orders as they happen
+   */
+  void aboutJourney(Journey journey, long heldOut, ShopStatus shop, boolean live) {
     if (journey.holdoutPercent() > 0
         && heldOut < Lift.FEWEST_PEOPLE
         && journey.start() instanceof Start.Now) {
       warnings.add("A holdout of %d will be too small to tell the lift.".formatted(heldOut));
     }
     boolean waits = journey.graph().all(Step.Delay.class).findAny().isPresent();
-    if ((waits && journey.exitOnPurchase())
-        || journey
-            .graph()
-            .all(Step.Wait.class)
-            .anyMatch(wait -> wait.until().equalsIgnoreCase(Step.Wait.PURCHASE))) {
+    boolean asks =
+        (waits && journey.exitOnPurchase())
+            || journey
+                .graph()
+                .all(Step.Wait.class)
+                .anyMatch(wait -> wait.until().equalsIgnoreCase(Step.Wait.PURCHASE));
+    if (asks && !live) {
       warnings.add(
-          "Messages to those who didn't buy wait until later orders are imported. Orders are now complete through %s."
+          "Messages to those who didn't buy wait until later orders are imported, as no live feed reports Order Completed events. Orders are now complete through %s."
               .formatted(Objects.toString(shop.ordersCompleteTo(), "no date")));
     }
   }

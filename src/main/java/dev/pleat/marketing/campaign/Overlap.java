@@ -1,5 +1,6 @@
 package dev.pleat.marketing.campaign;
 
+import dev.pleat.marketing.audience.Field;
 import dev.pleat.marketing.journey.LaunchedCampaign;
 import dev.pleat.marketing.journey.Launches;
 import dev.pleat.marketing.journey.Lottery;
@@ -21,7 +22,7 @@ import java.util.Set;
  * @param heldOut those in the other's holdout
  */
 record Overlap(String campaign, String name, long messaged, long heldOut) {
-  private static final int RECENT_DAYS = 14;
+  private static final int RECENT_DAYS = Field.RECENT_CAMPAIGN_DAYS;
 
   /** Compares a campaign's recipients with every other launched campaign. */
   static List<Overlap> find(Shop shop, Launches launches, String campaign, Set<Long> recipients) {
@@ -51,14 +52,10 @@ record Overlap(String campaign, String name, long messaged, long heldOut) {
     Instant now = shop.clock().instant();
     Clause entered =
         Clause.of(
-            """
-        SELECT customer FROM journey_entries WHERE campaign = ? AND (state IN ('active', 'awaiting_orders')
-          OR (entered_at > ? AND state NOT IN ('cancelled', 'left_out')))
-        UNION SELECT customer FROM messages WHERE campaign = ? AND sent_at > ?""",
+            "SELECT customer_id FROM campaign_people WHERE campaign = ? AND (under_way = 1 OR last_at > ? OR (last_at IS NOT NULL AND first_at > ?))",
             launched.campaign(),
-            now.minus(Duration.ofDays(days)).getEpochSecond(),
-            launched.campaign(),
-            now.minus(Duration.ofDays(RECENT_DAYS)).getEpochSecond());
+            now.minus(Duration.ofDays(RECENT_DAYS)).getEpochSecond(),
+            now.minus(Duration.ofDays(days)).getEpochSecond());
     Set<Long> people = new HashSet<>(shop.read(sql -> entered.rows(sql, row -> row.getLong(1))));
     Instant next = launched.nextStart();
     if (next != null

@@ -18,6 +18,7 @@ import dev.pleat.marketing.journey.Plan;
 import dev.pleat.marketing.journey.Start;
 import dev.pleat.marketing.sending.Providers;
 import dev.pleat.marketing.shop.Channel;
+import dev.pleat.marketing.shop.OrderEvents;
 import dev.pleat.marketing.shop.Shop;
 import dev.pleat.tool.Refusal;
 import jakarta.inject.Singleton;
@@ -59,7 +60,11 @@ public record Preflight(
         launches.leavers(plan), Overlap.find(shop, launches, campaign.id(), recipients));
     if (earlier.isEmpty()) {
       findings.aboutStart(plan, recipients.size(), shop.clock().instant());
-      findings.aboutJourney(plan.journey(), heldOut, shop.status());
+      findings.aboutJourney(
+          plan.journey(),
+          heldOut,
+          shop.status(),
+          shop.read(sql -> OrderEvents.areLive(sql, shop.clock().instant())));
     }
     findings.aboutSettings(plan, brands.current(), providers);
     List<Proofs.Preview> messages = new ArrayList<>();

@@ -43,7 +43,8 @@ final class Variables {
             6,
             LocalDate.of(2025, 3, 14),
             120L,
-            new Profile.Prediction("high", 2, 4, 5, 0.62, 1.8, new BigDecimal("340.00")),
+            45L,
+            new Profile.Prediction("at_risk", 2, 4, 5, 0.62, 1.8, new BigDecimal("340.00")),
             List.of(new Profile.Product("A-17", "Linen apron", new BigDecimal("24.00"))));
     Map<String, Object> all = new LinkedHashMap<>();
     all.put("customer", customer.variables());

@@ -2,7 +2,9 @@ package dev.pleat.marketing.imports;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pleat.marketing.shop.OrderEvents;
 import java.sql.SQLException;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** Stores events, each once. */
@@ -60,6 +62,13 @@ final class EventLoader implements Loader {
                 event.revenue(),
                 event.properties());
     lastId += added;
+    if (added == 1 && job.journal().importId() == Journal.UNRECORDED) {
+      OrderEvents.delivered(
+          job.statements().sql(),
+          lastId,
+          Instant.ofEpochSecond(event.at()),
+          job.shop().clock().instant());
+    }
     return added == 1;
   }
 }

@@ -10,6 +10,7 @@ import dev.pleat.marketing.shop.Countries;
 import java.sql.SQLException;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -19,6 +20,23 @@ import org.jspecify.annotations.Nullable;
 final class MessageLoader {
   private static final Set<String> OWN_TRAITS =
       Set.of("email", "phone", "push_token", "first_name", "last_name", "country", "timezone");
+
+  private static final Map<String, Channel> CONSENT_PROPERTIES =
+      Map.of(
+          "email_consent",
+          Channel.EMAIL,
+          "accepts_marketing",
+          Channel.EMAIL,
+          "accepts_email_marketing",
+          Channel.EMAIL,
+          "sms_consent",
+          Channel.SMS,
+          "accepts_sms_marketing",
+          Channel.SMS,
+          "push_consent",
+          Channel.PUSH,
+          "in_app_consent",
+          Channel.IN_APP);
 
   private final Job job;
   private final EventLoader events;
@@ -54,15 +72,61 @@ final class MessageLoader {
     JsonNode properties = message.path("properties");
     String email =
         Texts.email(first(message.at("/context/traits/email"), properties.path("email")));
-    return events.store(
-        Texts.id(text(message.path("userId"))),
-        email,
+    String userId = Texts.id(text(message.path("userId")));
+    var event =
         new EventLoader.Event(
             messageId(message),
             name,
             time(message),
             revenue(text(properties.path("revenue"))),
-            properties.isObject() ? Json.write(properties) : null));
+            properties.isObject() ? Json.write(properties) : null);
+    boolean stored = events.store(userId, email, event);
+    if (stored) {
+      signUp(message, userId, email);
+    }
+    return stored;
+  }
+
+  /** Takes the consent that an event carries, with the name and the phone number beside it. */
+  private void signUp(JsonNode message, @Nullable String userId, @Nullable String email)
+      throws SQLException {
+    Map<String, String> said = new HashMap<>();
+    for (String place : List.of("/context/traits", "/properties")) {
+      message
+          .at(place)
+          .forEachEntry((name, value) -> said.put(Person.attributeName(name), text(value)));
+    }
+    Map<Channel, Permission> consent = new EnumMap<>(Channel.class);
+    CONSENT_PROPERTIES.forEach(
+        (name, channel) -> {
+          try {
+            Permission permission = Permission.read(said.getOrDefault(name, ""));
+            // A box that is left unticked at a checkout takes back nothing.
+            if (permission == Permission.GIVEN || permission == Permission.WITHDRAWN) {
+              consent.merge(channel, permission, Permission::stricter);
+            }
+          } catch (BadRow unreadable) {
+            job.tally().warn("The event's " + name + " was left out. " + unreadable.getMessage());
+          }
+        });
+    Long customer = consent.isEmpty() ? null : job.identities().resolveForeign(userId, email);
+    if (customer != null) {
+      said.values().removeIf(String::isEmpty);
+      String phone =
+          consent.containsKey(Channel.SMS) ? Texts.phone(said.getOrDefault("phone", "")) : null;
+      new Person(
+              email,
+              phone,
+              null,
+              said.get("first_name"),
+              said.get("last_name"),
+              null,
+              null,
+              consent,
+              null,
+              Map.of())
+          .store(job, customer);
+    }
   }
 
   private long time(JsonNode message) {

@@ -2,7 +2,6 @@ package dev.pleat.marketing.journey;
 
 import dev.pleat.marketing.audience.Segments;
 import dev.pleat.marketing.sending.Ledger;
-import dev.pleat.marketing.shop.Activity;
 import dev.pleat.marketing.shop.Clause;
 import dev.pleat.sql.Sql;
 import java.sql.SQLException;
@@ -100,23 +99,34 @@ final class Admission {
     sql.update(insert.text(), insert.values().toArray());
   }
 
-  /** Lets in the members who had the event after the launch, and gives the new cursor. */
-  long admitOnEvents(Sql sql, LaunchedCampaign launched, String event, Instant now)
+  /** Lets in the members who had the event since it was last looked for, and after the launch. */
+  void admitOnEvents(Sql sql, LaunchedCampaign launched, Start.OnEvent start, Instant now)
       throws SQLException {
-    long cursor = launched.cursor();
+    var seen = new CustomerEvents.Cursor(launched.cursor(), launched.orderEventCursor());
+    CustomerEvents.Cursor latest = CustomerEvents.latest(sql, start.event());
     Set<Long> audience = null;
-    for (Activity.Event each : CustomerEvents.after(sql, event, cursor)) {
-      cursor = each.id();
+    for (CustomerEvents.Trigger each : CustomerEvents.between(sql, start, seen, latest)) {
       Instant occasion = each.at().minus(launched.shift());
       if (!occasion.isBefore(launched.launchedAt())) {
         audience = audience == null ? new HashSet<>(ids(sql, reachable)) : audience;
         Clause person = Clause.of("SELECT c.id FROM customers c WHERE c.id = ?", each.customer());
-        if (audience.contains(each.customer())) {
-          admit(sql, ids(sql, eligible(person, occasion)), occasion, now);
+        if (audience.contains(each.customer()) && !ids(sql, eligible(person, occasion)).isEmpty()) {
+          admit(sql, List.of(each.customer()), occasion, now);
+          sql.update(
+              "UPDATE journey_entries SET event_id = ?, order_id = ? WHERE campaign = ? AND customer = ? AND occasion = ?",
+              each.event(),
+              each.order(),
+              plan.campaign(),
+              each.customer(),
+              occasion.getEpochSecond());
         }
       }
     }
-    return cursor;
+    sql.update(
+        "UPDATE campaign_runs SET event_cursor = ?, order_event_cursor = ? WHERE campaign = ?",
+        Math.max(seen.own(), latest.own()),
+        Math.max(seen.orderEvent(), latest.orderEvent()),
+        plan.campaign());
   }
 
   /** Nobody enters twice on one occasion, or while still on their way. */

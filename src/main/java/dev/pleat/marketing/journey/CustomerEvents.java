@@ -1,41 +1,79 @@
 package dev.pleat.marketing.journey;
 
+import dev.pleat.marketing.audience.EventFilter;
 import dev.pleat.marketing.shop.Activity;
+import dev.pleat.marketing.shop.Clause;
+import dev.pleat.marketing.shop.OrderEvents;
 import dev.pleat.sql.Sql;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Purchases and imported events, asked about in one way. Times are on the shop's calendar. */
 final class CustomerEvents {
   private CustomerEvents() {}
 
-  /** The id of the newest one, to use as a cursor. */
-  static long latest(Sql sql, String name) throws SQLException {
-    return isPurchase(name) ? sql.number("SELECT MAX(id) FROM orders") : Activity.lastEventId(sql);
+  /** Something that a customer did. It is either an event or an order. */
+  record Trigger(long customer, Instant at, @Nullable Long event, @Nullable Long order) {}
+
+  /**
+   * How far a campaign has read.
+   *
+   * @param own the last order for a start on a purchase, and otherwise the last event
+   * @param orderEvent the last event, for a start on a purchase
+   */
+  record Cursor(long own, long orderEvent) {}
+
+  static Cursor latest(Sql sql, String name) throws SQLException {
+    long event = Activity.lastEventId(sql);
+    return new Cursor(isPurchase(name) ? sql.number("SELECT MAX(id) FROM orders") : event, event);
   }
 
-  /** Those that were imported after a cursor, in the order of their arrival. */
-  static List<Activity.Event> after(Sql sql, String name, long cursor) throws SQLException {
-    if (!isPurchase(name)) {
-      return Activity.eventsAfter(sql, name, cursor, Integer.MAX_VALUE);
-    }
-    return sql.list(
-        """
-        SELECT id, customer_id, placed_at FROM orders
-        WHERE id > ? AND gross > 0 AND customer_id IS NOT NULL ORDER BY id""",
+  /** Those that were imported after one cursor and by another, in the order of their arrival. */
+  static List<Trigger> between(Sql sql, Start.OnEvent start, Cursor after, Cursor by)
+      throws SQLException {
+    Sql.Row<Trigger> event =
         row ->
-            new Activity.Event(
-                row.getLong(1), row.getLong(2), Instant.ofEpochSecond(row.getLong(3))),
-        cursor);
+            new Trigger(
+                row.getLong(2), Instant.ofEpochSecond(row.getLong(3)), row.getLong(1), null);
+    if (!isPurchase(start.event())) {
+      EventFilter where = start.where();
+      return Clause.of(
+              "SELECT id, customer_id, occurred_at FROM customer_events x WHERE id > ? AND id <= ? AND LOWER(name) = LOWER(?)",
+              after.own(),
+              by.own(),
+              start.event())
+          .then(where == null ? Clause.of("") : where.compile(sql.dialect()).between("AND ", ""))
+          .then("ORDER BY id")
+          .rows(sql, event);
+    }
+    List<Trigger> purchases =
+        new ArrayList<>(
+            sql.list(
+                "SELECT id, customer_id, occurred_at FROM order_events WHERE id > ? AND id <= ? ORDER BY id",
+                event,
+                after.orderEvent(),
+                by.orderEvent()));
+    purchases.addAll(
+        sql.list(
+            "SELECT id, customer_id, placed_at FROM orders WHERE id > ? AND id <= ? AND gross > 0 AND customer_id IS NOT NULL ORDER BY id",
+            row ->
+                new Trigger(
+                    row.getLong(2), Instant.ofEpochSecond(row.getLong(3)), null, row.getLong(1)),
+            after.own(),
+            by.own()));
+    return purchases;
   }
 
   /** Whether a customer had one in a window, both ends included. */
-  static boolean between(Sql sql, long customer, String name, Instant from, Instant to)
+  static boolean had(Sql sql, long customer, String name, Instant from, Instant to)
       throws SQLException {
     Instant until = to.plusSeconds(1);
     return isPurchase(name)
         ? Activity.spend(sql, customer, from, until).purchases() > 0
+            || OrderEvents.any(sql, customer, from, until)
         : Activity.did(sql, customer, name, from, until);
   }
 

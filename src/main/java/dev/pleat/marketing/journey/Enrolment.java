@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * Where one person is on one passage through a journey.
  *
  * @param slot names the person, the entry and the step that they are at
+ * @param occasion the time of what let them in
  * @param since when they reached that step
  * @param waitedUntil the end of their latest delay or wait
  * @param branches the branches that they took, such as {@code 2.no 3.a}
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 public record Enrolment(
     Slot slot,
     State state,
+    Instant occasion,
     Instant enteredAt,
     Instant since,
     @Nullable Instant waitedUntil,
@@ -69,21 +71,21 @@ public record Enrolment(
   Enrolment to(Optional<String> step, Instant at) {
     var next = new Slot(slot.campaign(), slot.customer(), slot.entry(), step.orElse(slot.step()));
     State after = step.isPresent() ? State.ACTIVE : State.COMPLETED;
-    return new Enrolment(next, after, enteredAt, at, waitedUntil, branches, null);
+    return new Enrolment(next, after, occasion, enteredAt, at, waitedUntil, branches, null);
   }
 
   Enrolment having(Instant waited) {
-    return new Enrolment(slot, state, enteredAt, since, waited, branches, dueAt);
+    return new Enrolment(slot, state, occasion, enteredAt, since, waited, branches, dueAt);
   }
 
   Enrolment taking(String branch) {
     String taken = (branches + " " + slot.step() + "." + branch).strip();
-    return new Enrolment(slot, state, enteredAt, since, waitedUntil, taken, dueAt);
+    return new Enrolment(slot, state, occasion, enteredAt, since, waitedUntil, taken, dueAt);
   }
 
   /** Stays at this step. */
   Enrolment staying(State next, @Nullable Instant until) {
-    return new Enrolment(slot, next, enteredAt, since, waitedUntil, branches, until);
+    return new Enrolment(slot, next, occasion, enteredAt, since, waitedUntil, branches, until);
   }
 
   void save(Sql sql) throws SQLException {
@@ -106,6 +108,7 @@ public record Enrolment(
     return new Enrolment(
         Slot.read(row),
         State.valueOf(row.getString("state").toUpperCase(Locale.ROOT)),
+        Instant.ofEpochSecond(row.getLong("occasion")),
         Instant.ofEpochSecond(row.getLong("entered_at")),
         Instant.ofEpochSecond(row.getLong("since")),
         Ledger.instant(row, "waited_until"),

@@ -4,12 +4,14 @@ import dev.pleat.json.Json;
 import dev.pleat.marketing.sending.Ledger;
 import dev.pleat.marketing.shop.Activity;
 import dev.pleat.marketing.shop.Columns;
+import dev.pleat.marketing.shop.OrderEvents;
 import dev.pleat.marketing.shop.ShopStatus;
 import dev.pleat.sql.Sql;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -24,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  *     as of another date.
  * @param nextStart when the audience next enters
  * @param cursor the last event or order that was looked at, for a start on an event
+ * @param orderEventCursor the last event that was looked at, for a start on a purchase
  * @param reviewedBasis the state of the shop's data at {@code reviewedAt}
  * @param pauseReason why Pleat paused it, if it did
  * @param audienceSize the number of members when the plan was approved, if that was recorded
@@ -35,6 +38,7 @@ public record LaunchedCampaign(
     Duration shift,
     @Nullable Instant nextStart,
     long cursor,
+    long orderEventCursor,
     Instant reviewedAt,
     String reviewedBasis,
     @Nullable String pauseReason,
@@ -98,14 +102,21 @@ public record LaunchedCampaign(
     return Optional.of(midnight).filter(at -> at.isBefore(onCalendar(moment)) && !mayBeTheTrigger);
   }
 
+  /** "Didn't buy" is known from a live feed, or once the orders are complete through that day. */
+  boolean knowsPurchasesBy(Sql sql, ShopStatus shop, Instant moment) throws SQLException {
+    LocalDate completeTo = shop.ordersCompleteTo();
+    return (completeTo != null
+            && !completeTo.isBefore(shop.dayOf(onCalendar(moment).getEpochSecond())))
+        || OrderEvents.areLive(sql, moment);
+  }
+
   boolean startsBy(Instant now) {
     return nextStart != null && !nextStart.isAfter(now);
   }
 
   /** Whether it keeps letting people in until it is cancelled. */
   boolean isTriggered() {
-    Start start = plan.journey().start();
-    return start instanceof Start.SegmentEntry || start instanceof Start.OnEvent;
+    return plan.journey().start().isTriggered();
   }
 
   /** Data is looked at again after an import and each hour, but at most once a minute. */
@@ -130,6 +141,7 @@ public record LaunchedCampaign(
         Duration.ofSeconds(row.getLong("calendar_shift")),
         Ledger.instant(row, "next_start_at"),
         row.getLong("event_cursor"),
+        row.getLong("order_event_cursor"),
         Instant.ofEpochSecond(row.getLong("reviewed_at")),
         row.getString("reviewed_basis"),
         row.getString("pause_reason"),

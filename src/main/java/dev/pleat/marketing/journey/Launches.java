@@ -5,6 +5,7 @@ import dev.pleat.marketing.audience.Segments;
 import dev.pleat.marketing.journey.LaunchedCampaign.State;
 import dev.pleat.marketing.sending.Brake;
 import dev.pleat.marketing.sending.Ledger;
+import dev.pleat.marketing.shop.Activity;
 import dev.pleat.marketing.shop.Shop;
 import dev.pleat.marketing.shop.ShopStatus;
 import dev.pleat.sql.Sql;
@@ -108,8 +109,8 @@ public record Launches(Shop shop, Segments segments) {
     sql.update(
         """
         INSERT INTO campaign_runs
-          (campaign, state, plan, launched_at, calendar_shift, next_start_at, event_cursor, reviewed_basis)
-        VALUES (?, 'running', ?, ?, ?, ?, ?, ?)
+          (campaign, state, plan, launched_at, calendar_shift, next_start_at, event_cursor, order_event_cursor, reviewed_basis)
+        VALUES (?, 'running', ?, ?, ?, ?, ?, ?, ?)
         ON CONFLICT (campaign) DO UPDATE SET state = 'running', plan = excluded.plan""",
         plan.campaign(),
         Json.write(plan),
@@ -118,7 +119,8 @@ public record Launches(Shop shop, Segments segments) {
         start instanceof Start.Schedule times
             ? times.after(now).map(Instant::getEpochSecond).orElse(null)
             : null,
-        start instanceof Start.OnEvent on ? CustomerEvents.latest(sql, on.event()) : 0,
+        start instanceof Start.OnEvent on ? CustomerEvents.latest(sql, on.event()).own() : 0,
+        Activity.lastEventId(sql),
         LaunchedCampaign.basis(sql, status, now));
   }
 

@@ -1,8 +1,10 @@
 package dev.pleat.marketing.journey;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.pleat.marketing.audience.EventFilter;
 import dev.pleat.tool.Refusal;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -24,6 +26,12 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Start {
   /** The start as an approval card puts it. */
   String inWords();
+
+  /** Whether people enter one by one, for as long as the campaign runs. */
+  @JsonIgnore
+  default boolean isTriggered() {
+    return this instanceof SegmentEntry || this instanceof OnEvent;
+  }
 
   record Now() implements Start {
     @Override
@@ -86,17 +94,34 @@ public sealed interface Start {
     }
   }
 
-  /** When a member does something after the launch: a purchase, or an imported event. */
-  record OnEvent(String event) implements Start {
+  /**
+   * When a member does something after the launch: a purchase, or an imported event.
+   *
+   * @param where what the event's properties must be
+   */
+  record OnEvent(String event, @Nullable EventFilter where) implements Start {
     public OnEvent {
       if (event == null || event.isBlank()) {
         throw Refusal.invalid("An event start needs \"event\": purchase, or an event's name.");
       }
+      if (where != null && CustomerEvents.isPurchase(event)) {
+        throw Refusal.invalid(
+            "A purchase has no properties for \"where\". Start on an event such as \"Order Completed\", or put a product rule in the segment.");
+      }
+    }
+
+    @JsonIgnore
+    public boolean isPurchase() {
+      return CustomerEvents.isPurchase(event);
     }
 
     @Override
     public String inWords() {
-      return "Whenever a member has the event \"" + event + "\" after the launch";
+      return "Whenever a member has the event \""
+          + event
+          + "\""
+          + (where == null ? "" : " " + where.describe())
+          + " after the launch";
     }
   }
 

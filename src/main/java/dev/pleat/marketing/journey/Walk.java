@@ -10,7 +10,6 @@ import dev.pleat.marketing.shop.ShopStatus;
 import dev.pleat.sql.Sql;
 import java.sql.SQLException;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,7 +19,12 @@ import org.jspecify.annotations.Nullable;
 /** Takes one batch of people as far along a journey as they can go now, in one transaction. */
 final class Walk {
   private static final Set<Field> ABOUT_BUYING =
-      Set.of(Field.ORDERS, Field.NET_SPEND, Field.DAYS_SINCE_LAST_PURCHASE, Field.PRODUCT);
+      Set.of(
+          Field.ORDERS,
+          Field.NET_SPEND,
+          Field.DAYS_SINCE_LAST_PURCHASE,
+          Field.DAYS_OVERDUE,
+          Field.PRODUCT);
 
   private final Sql sql;
   private final LaunchedCampaign launched;
@@ -136,7 +140,7 @@ final class Walk {
     return fork(entry.having(deadline), "no", now);
   }
 
-  private Enrolment split(Enrolment entry) {
+  private Enrolment split(Enrolment entry) throws SQLException {
     String name = entry.slot().step();
     boolean aboutBuying =
         requireNonNull(launched.plan().splits().get(name))
@@ -160,20 +164,25 @@ final class Walk {
       return Ledger.response(sql, entry.slot(), click).filter(at -> !at.isAfter(to)).isPresent();
     }
     long customer = entry.slot().customer();
-    Optional<Instant> midnight = launched.untimed(what, from, entry.enteredAt(), shop.zone());
-    return CustomerEvents.between(
-            sql, customer, what, launched.onCalendar(from), launched.onCalendar(to))
+    Instant start = countsFrom(entry, what, from);
+    Optional<Instant> midnight = launched.untimed(what, start, entry.enteredAt(), shop.zone());
+    return CustomerEvents.had(
+            sql, customer, what, launched.onCalendar(start), launched.onCalendar(to))
         || (midnight.isPresent()
-            && CustomerEvents.between(sql, customer, what, midnight.get(), midnight.get()));
+            && CustomerEvents.had(sql, customer, what, midnight.get(), midnight.get()));
   }
 
-  /**
-   * "Didn't buy" is known only once the orders are complete through the day that the wait ended.
-   */
-  private boolean ordersCover(@Nullable Instant moment) {
-    LocalDate completeTo = shop.ordersCompleteTo();
-    return moment == null
-        || (completeTo != null
-            && !completeTo.isBefore(shop.dayOf(launched.onCalendar(moment).getEpochSecond())));
+  /** People enter up to a minute after their event, and may have bought in that minute. */
+  private Instant countsFrom(Enrolment entry, String what, Instant from) {
+    boolean sinceTheEvent =
+        from.equals(entry.enteredAt())
+            && entry.occasion().isBefore(from)
+            && launched.plan().journey().start() instanceof Start.OnEvent
+            && !launched.mayStartOn(what);
+    return sinceTheEvent ? entry.occasion().plusSeconds(1) : from;
+  }
+
+  private boolean ordersCover(@Nullable Instant moment) throws SQLException {
+    return moment == null || launched.knowsPurchasesBy(sql, shop, moment);
   }
 }

@@ -116,9 +116,9 @@ public record Walker(Shop shop, Segments segments) {
             return;
           }
           Journey journey = launched.plan().journey();
-          long cursor = launched.cursor();
+
           if (journey.start() instanceof Start.OnEvent start) {
-            cursor = admission.orElseThrow().admitOnEvents(sql, launched, start.event(), now);
+            admission.orElseThrow().admitOnEvents(sql, launched, start, now);
           } else if (journey.start() instanceof Start.SegmentEntry) {
             admission.orElseThrow().admitNewMembers(sql, now);
           }
@@ -126,8 +126,7 @@ public record Walker(Shop shop, Segments segments) {
             sql.update(WAKE, launched.campaign());
           }
           sql.update(
-              "UPDATE campaign_runs SET event_cursor = ?, reviewed_at = ?, reviewed_basis = ? WHERE campaign = ?",
-              cursor,
+              "UPDATE campaign_runs SET reviewed_at = ?, reviewed_basis = ? WHERE campaign = ?",
               now.getEpochSecond(),
               basis,
               launched.campaign());

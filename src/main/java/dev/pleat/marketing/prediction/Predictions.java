@@ -25,6 +25,7 @@ public record Predictions(Shop shop) {
    */
   public void refresh() {
     shop.refreshTotals();
+    PurchaseCycles.refresh(shop);
     shop.keepFresh("predictions", Predictions::fit);
     shop.keepFresh("recommendations", (sql, status) -> Recommender.learn(sql, status)::store);
   }

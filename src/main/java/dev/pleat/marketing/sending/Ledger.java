@@ -40,7 +40,10 @@ public final class Ledger {
 
   /** Makes or updates the tables of templates, campaigns, journeys and messages. */
   public static void migrate(Database database) {
-    Migrations.apply(database, "campaigns", List.of("1-campaigns.sql", "2-safe-sending.sql"));
+    Migrations.apply(
+        database,
+        "campaigns",
+        List.of("1-campaigns.sql", "2-safe-sending.sql", "3-events-and-tests.sql"));
   }
 
   /** Sets the wording in which a campaign's messages go out from now on. */

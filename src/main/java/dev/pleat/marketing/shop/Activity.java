@@ -4,14 +4,10 @@ import dev.pleat.sql.Sql;
 import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.time.Instant;
-import java.util.List;
 
 /** What customers did, by the clock: the as-of date hides nothing here. */
 public final class Activity {
   private Activity() {}
-
-  /** An event. Ids rise in the order of arrival, so the last one seen serves as a cursor. */
-  public record Event(long id, long customer, Instant at) {}
 
   /** A customer's purchases in a window, and their net spend in it, refunds included. */
   public record Spend(long purchases, BigDecimal net) {}
@@ -44,21 +40,8 @@ public final class Activity {
         > 0;
   }
 
-  /** The id of the newest event, or 0. */
+  /** The id of the newest event, or 0. Ids rise in the order of arrival. */
   public static long lastEventId(Sql sql) throws SQLException {
     return sql.number("SELECT MAX(id) FROM customer_events");
-  }
-
-  /** The events of one name that arrived after a cursor, oldest first. */
-  public static List<Event> eventsAfter(Sql sql, String event, long cursor, int limit)
-      throws SQLException {
-    return sql.list(
-        """
-        SELECT id, customer_id, occurred_at FROM customer_events
-        WHERE id > ? AND LOWER(name) = LOWER(?) ORDER BY id LIMIT ?""",
-        row -> new Event(row.getLong(1), row.getLong(2), Instant.ofEpochSecond(row.getLong(3))),
-        cursor,
-        event,
-        limit);
   }
 }

@@ -45,7 +45,10 @@ public final class Shop {
 
   /** Opens the shop, making or updating its tables. */
   public static Shop open(Database database, Clock clock, Settings settings) {
-    Migrations.apply(database, "shop", List.of("1-shop.sql", "2-imports.sql", "3-products.sql"));
+    Migrations.apply(
+        database,
+        "shop",
+        List.of("1-shop.sql", "2-imports.sql", "3-products.sql", "4-purchases.sql"));
     return new Shop(database, clock, settings);
   }
 

@@ -32,6 +32,10 @@ class ConditionTest {
           {'field':'country','op':'=','value':'A','within_days':3}     | cannot take within_days. These do: net_spend
           {'field':'event','op':'=','value':'A','days':3}              | has the unknown key 'days'
           {'field':'attribute','op':'=','value':'A'}                   | needs the attribute's name
+          {'field':'orders','op':'>','value':0,'from':'1 May'} | needs from to be a date
+          {'field':'orders','op':'>','value':0,'from':'2025-05-02','to':'2025-05-01'} | before its from
+          {'field':'orders','op':'>','value':0,'where':[]} | cannot take where
+          {'field':'event','op':'is_set','where':{'total':5}} | condition.where[0] is not a test of a property
           {'field':'reachable','op':'=','value':'fax'}                 | Use email, sms, push or in_app
           """)
   void aMistakeIsNamedWithItsPlaceAndItsCure(String condition, String message) {

@@ -25,6 +25,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.stream.IntStream;
 
 /** A shop with campaigns on a test clock, driven through the agent's own tools. */
@@ -159,5 +160,15 @@ public final class TestLaunchpad {
         .filter(tool -> tool.spec().name().equals(name))
         .findFirst()
         .orElseThrow();
+  }
+
+  /** Posts an event as a live feed does, with its properties in single quotes. */
+  public void track(String customer, String event, String properties) {
+    ObjectNode message =
+        Json.object().put("type", "track").put("userId", customer).put("event", event);
+    message
+        .put("messageId", UUID.randomUUID().toString())
+        .set("properties", TestShop.json(properties));
+    data.load(Kind.EVENTS, Json.write(message));
   }
 }

@@ -44,6 +44,7 @@ class ComposerTest {
         LocalDate.of(2011, 8, 5),
         127L,
         null,
+        null,
         List.of(new Profile.Product("A", "Cup & <saucer>", new BigDecimal("2.50"))));
   }
 
