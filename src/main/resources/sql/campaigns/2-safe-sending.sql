@@ -15,16 +15,5 @@ CREATE INDEX messages_held ON messages (campaign, lane, held) WHERE held = 1;
 CREATE INDEX messages_by_outcome ON messages (campaign, lane, settled_at);
 CREATE INDEX messages_by_lane ON messages (lane, sent_at);
 
--- The last minute's requests for tracked links. link is a link's position, -1 for the image that
--- reports an open, or -2 for the unsubscribe page.
-CREATE TABLE link_visits (
-  message TEXT NOT NULL,
-  link INTEGER NOT NULL,
-  visited_at BIGINT NOT NULL,
-  automatic INTEGER NOT NULL,
-  counted INTEGER NOT NULL DEFAULT 0,
-  PRIMARY KEY (message, link, visited_at)
-);
-
 -- The backup command puts a row here in each copy that it makes.
 CREATE TABLE IF NOT EXISTS backup_mark (taken_at BIGINT NOT NULL);

@@ -1,5 +1,6 @@
 package dev.pleat.app;
 
+import dev.pleat.sql.Database;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
@@ -19,7 +20,8 @@ public final class Backup {
    * Threads are copied first, so that every resource that they refer to is in the data copied
    * after.
    */
-  private static final List<String> FILES = List.of(DataDirectory.THREADS, DataDirectory.DATA);
+  private static final List<String> FILES =
+      List.of(DataDirectory.THREADS, Database.expressFile(DataDirectory.DATA), DataDirectory.DATA);
 
   private Backup() {}
 

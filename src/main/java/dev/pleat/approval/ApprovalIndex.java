@@ -1,6 +1,5 @@
 package dev.pleat.approval;
 
-import dev.pleat.async.Worker;
 import dev.pleat.sql.Database;
 import dev.pleat.sql.Migrations;
 import dev.pleat.sql.Sql;
@@ -35,16 +34,16 @@ public final class ApprovalIndex {
       String id, String threadId, long position, String answerId, Instant askedAt) {}
 
   public ApprovalIndex(Database database, Clock clock) {
-    this.database = database;
+    this.database = database.express();
     this.clock = clock;
-    Migrations.apply(database, "approvals", List.of("1-approvals.sql"));
+    Migrations.apply(this.database, "approvals", List.of("1-approvals.sql"));
   }
 
   /** Lists the request that is open in this state, if it names approvers. */
   public Uni<Void> add(String threadId, ThreadState state) {
     return OpenRequest.of(state)
         .filter(request -> !request.approvers().isEmpty())
-        .map(request -> change(sql -> insert(sql, threadId, state.position(), request)))
+        .map(request -> change(threadId, sql -> insert(sql, threadId, state.position(), request)))
         .orElseGet(Uni.createFrom()::voidItem);
   }
 
@@ -54,7 +53,7 @@ public final class ApprovalIndex {
    * @param roles null for every role
    */
   public Uni<Page<Listed>> list(@Nullable Set<String> roles, int offset, int limit) {
-    return Worker.run(
+    return database.run(
         () ->
             database.read(
                 sql -> {
@@ -81,7 +80,7 @@ public final class ApprovalIndex {
   }
 
   public Uni<Optional<Listed>> find(String id) {
-    return Worker.run(
+    return database.run(
         () ->
             database.read(
                 sql ->
@@ -92,10 +91,12 @@ public final class ApprovalIndex {
   }
 
   public Uni<Void> remove(Listed closed) {
-    return change(sql -> sql.update("DELETE FROM approval_requests WHERE id = ?", closed.id()));
+    return change(
+        closed.threadId(),
+        sql -> sql.update("DELETE FROM approval_requests WHERE id = ?", closed.id()));
   }
 
-  private void insert(Sql sql, String threadId, long position, OpenRequest request)
+  private String insert(Sql sql, String threadId, long position, OpenRequest request)
       throws SQLException {
     String id = UUID.randomUUID().toString();
     sql.update("DELETE FROM approval_requests WHERE thread = ?", threadId);
@@ -109,10 +110,11 @@ public final class ApprovalIndex {
     for (String role : Set.copyOf(request.approvers())) {
       sql.update("INSERT INTO approval_roles VALUES (?, ?)", id, role);
     }
+    return id;
   }
 
-  private Uni<Void> change(Database.Change change) {
-    return Worker.start(() -> Uni.createFrom().voidItem().invoke(() -> database.change(change)));
+  private Uni<Void> change(String threadId, Database.Work<?> change) {
+    return database.run(() -> database.write("approvals/" + threadId, change)).replaceWithVoid();
   }
 
   private static Listed listed(ResultSet row) throws SQLException {

@@ -8,7 +8,7 @@ import java.util.function.Supplier;
 public final class Worker {
   private Worker() {}
 
-  /** Runs work that blocks. */
+  /** Runs work that is brief. What may wait for long belongs on a {@link Pool}. */
   public static <T> Uni<T> run(Supplier<T> work) {
     return start(() -> Uni.createFrom().item(work));
   }

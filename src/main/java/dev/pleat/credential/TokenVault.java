@@ -1,6 +1,5 @@
 package dev.pleat.credential;
 
-import dev.pleat.async.Worker;
 import dev.pleat.sql.Database;
 import dev.pleat.sql.Migrations;
 import dev.pleat.thread.ThreadInfo;
@@ -22,15 +21,16 @@ public final class TokenVault implements UserTokens {
   private final Clock clock;
 
   public TokenVault(Database database, String secret, Clock clock) {
-    this.database = database;
+    this.database = database.express();
     this.seal = new Seal("token", secret);
     this.clock = clock;
-    Migrations.apply(database, "tokens", List.of("1-tokens.sql"));
+    Migrations.apply(this.database, "tokens", List.of("1-tokens.sql"));
   }
 
   /** Replaces the thread's token, and deletes every token that has expired. */
   public Uni<Void> keep(ThreadInfo thread, Token token) {
-    return Worker.run(
+    return database
+        .run(
             () ->
                 read(thread.id(), thread.owner()).equals(Optional.of(token.text()))
                     || write(thread, token))
@@ -39,7 +39,7 @@ public final class TokenVault implements UserTokens {
 
   @Override
   public Uni<Optional<String>> of(Invocation call) {
-    return Worker.run(() -> read(call.threadId(), call.user()));
+    return database.run(() -> read(call.threadId(), call.user()));
   }
 
   private Optional<String> read(String thread, String owner) {
@@ -52,6 +52,7 @@ public final class TokenVault implements UserTokens {
 
   private boolean write(ThreadInfo thread, Token token) {
     return database.write(
+        "tokens/" + thread.id(),
         sql -> {
           sql.update(
               "DELETE FROM user_tokens WHERE expires_at <= ? OR (thread = ? AND owner = ?)",

@@ -38,7 +38,7 @@ public final class Documents {
     this.database = database;
     this.clock = clock;
     this.index = new SearchIndex(database.dialect());
-    Migrations.apply(database, "documents", List.of("1-documents.sql", index.migration()));
+    Migrations.apply(database, "documents", index.migrations());
   }
 
   /** What to give in place of a user, for an agent's documents. No user's id has this form. */
@@ -58,6 +58,7 @@ public final class Documents {
     check(name, heading, text);
     List<String> passages = Passages.cut(text, Passages.LONGEST);
     return database.write(
+        "documents/" + user,
         sql -> {
           remove(sql, user, name);
           checkRoom(sql, user, text);
@@ -68,7 +69,7 @@ public final class Documents {
               heading,
               text.length(),
               clock.millis());
-          long first = sql.number("SELECT max(number) FROM passages") + 1;
+          long first = index.nextNumber(sql);
           for (int i = 0; i < passages.size(); i++) {
             String insert = "INSERT INTO passages VALUES (?, ?, ?, ?, ?)";
             sql.update(insert, first + i, user, name, i + 1, passages.get(i));
@@ -130,7 +131,7 @@ public final class Documents {
   }
 
   public void delete(String user, String id) {
-    if (!database.write(sql -> remove(sql, user, id))) {
+    if (!database.write("documents/" + user, sql -> remove(sql, user, id))) {
       throw unknown();
     }
   }

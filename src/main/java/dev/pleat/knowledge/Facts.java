@@ -3,7 +3,6 @@ package dev.pleat.knowledge;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.pleat.async.Worker;
 import dev.pleat.sql.Database;
 import dev.pleat.sql.Migrations;
 import dev.pleat.sql.Sql;
@@ -42,8 +41,9 @@ public final class Facts implements Briefing {
 
   /** {@code tokens} must count tokens as prompt budgets do. */
   public Facts(Database database, Clock clock, ToIntFunction<String> tokens) {
-    Migrations.apply(database, "facts", List.of("1-facts.sql"));
-    this.database = database;
+    this.database = database.express();
+    Migrations.apply(this.database, "facts", List.of("1-facts.sql"));
+    Migrations.moveToExpress(database, "facts");
     this.clock = clock;
     this.tokens = tokens;
   }
@@ -69,6 +69,7 @@ public final class Facts implements Briefing {
     check(key.strip(), value.strip(), source);
     Instant now = clock.instant().truncatedTo(ChronoUnit.MILLIS);
     return database.write(
+        "facts/" + user,
         sql -> {
           Map<String, Fact> facts = new TreeMap<>();
           all(sql, user).forEach(fact -> facts.put(fact.key(), fact));
@@ -90,7 +91,7 @@ public final class Facts implements Briefing {
   }
 
   public void delete(String user, String key) {
-    if (!database.write(sql -> remove(sql, user, key))) {
+    if (!database.write("facts/" + user, sql -> remove(sql, user, key))) {
       throw unknown();
     }
   }
@@ -102,7 +103,7 @@ public final class Facts implements Briefing {
 
   @Override
   public Uni<String> text(String user) {
-    return Worker.run(() -> block(of(user).stream()));
+    return database.run(() -> block(of(user).stream()));
   }
 
   private static void check(String key, String value, String source) {

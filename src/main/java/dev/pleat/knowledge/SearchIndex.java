@@ -14,18 +14,28 @@ final class SearchIndex {
   /** Goes before the id of a hit that is not the user's own. No id has a slash. */
   static final String SHARED = "shared/";
 
-  private final String folder;
+  private final Dialect dialect;
   private final String add;
   private final String search;
 
   SearchIndex(Dialect dialect) {
-    this.folder = dialect.name().toLowerCase(Locale.ROOT) + "/";
+    this.dialect = dialect;
+    String folder = dialect.name().toLowerCase(Locale.ROOT) + "/";
     this.add = statement(folder + "add.sql");
     this.search = statement("search.sql").formatted(statement(folder + "scores.sql"));
   }
 
-  String migration() {
-    return folder + "2-index.sql";
+  List<String> migrations() {
+    return dialect == Dialect.SQLITE
+        ? List.of("1-documents.sql", "sqlite/2-index.sql")
+        : List.of("1-documents.sql", "postgresql/2-index.sql", "postgresql/3-numbers.sql");
+  }
+
+  /** The first of enough unused numbers for the passages of any document. */
+  long nextNumber(Sql sql) throws SQLException {
+    return dialect == Dialect.SQLITE
+        ? sql.number("SELECT max(number) FROM passages") + 1
+        : sql.number("SELECT nextval('passage_numbers')");
   }
 
   /**

@@ -1,6 +1,6 @@
 package dev.pleat.marketing;
 
-import dev.pleat.async.Worker;
+import dev.pleat.async.Pool;
 import dev.pleat.marketing.analytics.AnalyticsTools;
 import dev.pleat.marketing.audience.Profiles;
 import dev.pleat.marketing.audience.SegmentTools;
@@ -60,7 +60,7 @@ record MarketingServices(
     tools.addAll(new ProductTools(new Products(shop)).all());
     tools.addAll(compass.all());
     Resources resources =
-        id -> Worker.run(() -> audience.resource(id).or(() -> compass.resource(id)));
+        id -> Pool.TOOLS.run(() -> audience.resource(id).or(() -> compass.resource(id)));
     Toolbox data =
         new Toolbox(tools, Map.of("shop", new ShopBriefing(shop)), Optional.of(resources));
     return List.of(data, launchpad.toolbox());

@@ -1,44 +1,56 @@
 package dev.pleat.sql;
 
+import dev.pleat.async.Pool;
 import dev.pleat.async.Unavailable;
-import io.agroal.api.AgroalDataSource;
-import io.agroal.api.configuration.AgroalConnectionPoolConfiguration.ConnectionValidator;
-import io.agroal.api.configuration.supplier.AgroalDataSourceConfigurationSupplier;
-import io.agroal.api.security.NamePrincipal;
-import io.agroal.api.security.SimplePassword;
+import io.smallrye.mutiny.Uni;
 import java.nio.file.Path;
-import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A SQL database. Its methods block, so they belong on a worker thread.
+ * A SQL database. Its methods block, so they belong on a {@link Pool}, such as {@link #run}'s.
  *
- * <p>SQLite and PostgreSQL give the same isolation. A read sees one snapshot and never waits.
- * Writes run one at a time, also across replicas, so what a write has read stays true until it
- * commits.
+ * <p>A read sees one snapshot and never waits for a write. Writes with the same key run one at a
+ * time, also across replicas, so what a write has read of its key's rows stays true until it
+ * commits. SQLite runs all of a file's writes one at a time.
  */
 public final class Database implements AutoCloseable {
   private static final int READERS = 8;
-  private static final Duration LONGEST_WAIT = Duration.ofMinutes(10);
-  private static final Duration LONGEST_PROBE = Duration.ofSeconds(30);
-
+  private static final int EXPRESS_READERS = 2;
+  private static final int KEYED_WRITERS = 2;
   private static final String ONE_SNAPSHOT = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ";
 
-  /** The key of the advisory lock that writers hold. It is "pleat" in ASCII. */
+  /** The advisory lock of writers that give no key. It is "pleat" in ASCII. */
   private static final long WRITE_LOCK = 0x706c656174L;
 
   private final Dialect dialect;
-  private final AgroalDataSource readers;
-  private final AgroalDataSource writers;
-  private final AgroalDataSource probes;
+  private final Connections readers;
+  private final Connections writer;
+  private final Connections keyedWriters;
+  private final Connections probes;
+  private final Pool threads = new Pool("sql", READERS);
+  private final WriteCheck writeCheck;
+  private final Supplier<Database> openExpress;
+  private volatile @Nullable Database express;
 
-  private Database(Dialect dialect, String url, Map<String, String> settings) {
+  private Database(
+      Dialect dialect,
+      String url,
+      Map<String, String> settings,
+      int readers,
+      @Nullable Path file,
+      Supplier<Database> openExpress) {
     this.dialect = dialect;
-    this.readers = pool(url, settings, READERS, LONGEST_WAIT);
-    this.writers = pool(url, settings, 1, LONGEST_WAIT);
-    this.probes = pool(url, settings, 1, LONGEST_PROBE);
+    this.readers = new Connections(dialect, url, settings, readers);
+    this.writer = new Connections(dialect, url, settings, 1);
+    this.keyedWriters =
+        dialect == Dialect.SQLITE ? writer : new Connections(dialect, url, settings, KEYED_WRITERS);
+    this.probes = new Connections(dialect, url, settings, 1);
+    this.writeCheck = new WriteCheck(file);
+    this.openExpress = openExpress;
   }
 
   /** The body of a transaction. */
@@ -58,7 +70,15 @@ public final class Database implements AutoCloseable {
     return new Database(
         Dialect.SQLITE,
         "jdbc:sqlite:" + file.toUri(),
-        Map.of("journal_mode", "WAL", "foreign_keys", "true", "busy_timeout", "30000"));
+        Map.of("journal_mode", "WAL", "foreign_keys", "true", "busy_timeout", "30000"),
+        READERS,
+        file,
+        () -> sqlite(file.resolveSibling(expressFile(String.valueOf(file.getFileName())))));
+  }
+
+  /** The name of the file that holds a SQLite file's {@link #express} tables. */
+  public static String expressFile(String name) {
+    return name.replaceFirst("\\.db$", "") + "-express.db";
   }
 
   /**
@@ -67,12 +87,41 @@ public final class Database implements AutoCloseable {
    * @param url {@code postgres://user:password@host/name} or {@code jdbc:postgresql://...}
    */
   public static Database postgres(String url) {
-    PostgresAddress address = PostgresAddress.parse(url);
-    return new Database(Dialect.POSTGRESQL, address.jdbcUrl(), address.settings());
+    return postgres(PostgresAddress.parse(url), READERS);
+  }
+
+  private static Database postgres(PostgresAddress address, int readers) {
+    return new Database(
+        Dialect.POSTGRESQL,
+        address.jdbcUrl(),
+        address.settings(),
+        readers,
+        null,
+        () -> postgres(address, EXPRESS_READERS));
   }
 
   public Dialect dialect() {
     return dialect;
+  }
+
+  /**
+   * The place for small tables whose users must never wait behind a long transaction, such as an
+   * import. It is another SQLite file, or other connections to the same PostgreSQL database. Its
+   * transactions must be brief and must have a key or be {@linkplain #changeAtOnce at once}. They
+   * cannot use this database's tables. It closes when this does.
+   */
+  public synchronized Database express() {
+    if (express == null) {
+      express = openExpress.get();
+    }
+    return express;
+  }
+
+  /**
+   * Runs work that uses this database on its own threads, where a slow database delays no other.
+   */
+  public <T> Uni<T> run(Supplier<T> work) {
+    return threads.run(work);
   }
 
   /** Runs queries that change nothing. */
@@ -80,18 +129,34 @@ public final class Database implements AutoCloseable {
     return transact(readers, sql -> sql.update(ONE_SNAPSHOT), work);
   }
 
-  /** Runs a transaction, which commits unless it throws. Transactions do not nest. */
+  /**
+   * Runs a transaction, which commits unless it throws. It takes turns with all others that have no
+   * key. Transactions do not nest.
+   */
   public <T> T write(Work<T> work) {
-    return transact(writers, Database::takeWriteLock, work);
+    return transact(writer, sql -> lock(sql, "?", WRITE_LOCK), work);
   }
 
-  /** The same as {@link #write}, with no result. */
+  /**
+   * The same, but on PostgreSQL it takes turns only with writes of this key.
+   *
+   * @param key names the rows that it depends on, such as {@code facts/ann}
+   */
+  public <T> T write(String key, Work<T> work) {
+    return transact(keyedWriters, sql -> lock(sql, "hashtextextended(?, 0)", key), work);
+  }
+
+  /** The same as {@link #write(Work)}, with no result. */
   public void change(Change change) {
-    write(
-        sql -> {
-          change.in(sql);
-          return true;
-        });
+    write(withNoResult(change));
+  }
+
+  /**
+   * A write that depends on nothing that it reads, such as an upsert. On PostgreSQL it waits only
+   * for the rows that it changes.
+   */
+  public void changeAtOnce(Change change) {
+    transact(keyedWriters, Database::limitStalls, withNoResult(change));
   }
 
   /** Fails unless the database answers. It does not queue behind reads or writes. */
@@ -99,66 +164,56 @@ public final class Database implements AutoCloseable {
     transact(probes, sql -> {}, sql -> sql.number("SELECT 1"));
   }
 
+  /** Fails with {@link Unavailable} unless the database answers and has room for writes. */
+  public void checkReady() {
+    ping();
+    writeCheck.check(this);
+    Optional.ofNullable(express).ifPresent(other -> other.writeCheck.check(other));
+  }
+
   @Override
   public void close() {
     readers.close();
-    writers.close();
+    writer.close();
+    if (dialect == Dialect.POSTGRESQL) {
+      keyedWriters.close();
+    }
     probes.close();
+    Optional.ofNullable(express).ifPresent(Database::close);
   }
 
-  private static void takeWriteLock(Sql sql) throws SQLException {
-    // A replica that freezes while it holds the lock must not keep the others waiting for ever.
+  private static Work<Boolean> withNoResult(Change change) {
+    return sql -> {
+      change.in(sql);
+      return true;
+    };
+  }
+
+  private static void lock(Sql sql, String expression, Object key) throws SQLException {
+    limitStalls(sql);
+    sql.number("SELECT 1 FROM pg_advisory_xact_lock(" + expression + ")", key);
+  }
+
+  /** A replica that freezes while it holds a lock must not keep the others waiting for ever. */
+  private static void limitStalls(Sql sql) throws SQLException {
     sql.update("SET LOCAL idle_in_transaction_session_timeout = '30s'");
-    sql.number("SELECT 1 FROM pg_advisory_xact_lock(?)", WRITE_LOCK);
   }
 
-  private <T> T transact(AgroalDataSource pool, Change postgresSetup, Work<T> work) {
-    try (Connection connection = pool.getConnection()) {
-      connection.setAutoCommit(false);
-      try {
-        Sql sql = new Sql(connection, dialect);
-        if (dialect == Dialect.POSTGRESQL) {
-          postgresSetup.in(sql);
-        }
-        T result = work.in(sql);
-        connection.commit();
-        return result;
-      } catch (SQLException | RuntimeException | Error failure) {
-        if (!connection.isClosed()) {
-          connection.rollback();
-        }
-        throw failure;
-      }
+  private <T> T transact(Connections connections, Change postgresSetup, Work<T> work) {
+    try {
+      return connections.transact(
+          sql -> {
+            if (dialect == Dialect.POSTGRESQL) {
+              postgresSetup.in(sql);
+            }
+            return work.in(sql);
+          });
     } catch (SQLException e) {
       String message = "The database failed: " + e.getMessage();
-      throw dialect.isUnavailable(e)
-          ? new Unavailable(message, e)
-          : new IllegalStateException(message, e);
-    }
-  }
-
-  private AgroalDataSource pool(String url, Map<String, String> settings, int size, Duration wait) {
-    var configuration = new AgroalDataSourceConfigurationSupplier();
-    var pool = configuration.connectionPoolConfiguration().maxSize(size).acquisitionTimeout(wait);
-    if (dialect == Dialect.POSTGRESQL) {
-      pool.validateOnBorrow(true).connectionValidator(ConnectionValidator.defaultValidator());
-    }
-    var connections =
-        pool.connectionFactoryConfiguration()
-            .jdbcUrl(url)
-            .connectionProviderClassName(dialect.driver());
-    settings.forEach(
-        (name, value) -> {
-          switch (name) {
-            case "user" -> connections.principal(new NamePrincipal(value));
-            case "password" -> connections.credential(new SimplePassword(value));
-            default -> connections.jdbcProperty(name, value);
-          }
-        });
-    try {
-      return AgroalDataSource.from(configuration);
-    } catch (SQLException e) {
-      throw new IllegalStateException("The database could not be opened: " + e.getMessage(), e);
+      Optional<Unavailable> outage =
+          dialect.outageOf(e).map(reason -> new Unavailable(reason, message, e));
+      outage.ifPresent(writeCheck::note);
+      throw outage.isPresent() ? outage.get() : new IllegalStateException(message, e);
     }
   }
 }

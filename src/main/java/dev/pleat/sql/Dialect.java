@@ -1,7 +1,10 @@
 package dev.pleat.sql;
 
+import dev.pleat.async.Unavailable.Reason;
 import java.sql.SQLException;
-import java.util.Set;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.sqlite.SQLiteErrorCode;
 
 /** The kind of a database, for the few statements that cannot be the same on both. */
 public enum Dialect {
@@ -13,15 +16,33 @@ public enum Dialect {
     return this == POSTGRESQL ? text.replace('\0', '\uFFFD') : text;
   }
 
-  /** Whether the failure is of the database and not of the statement: it is away, busy or full. */
-  boolean isUnavailable(SQLException failure) {
-    if (this == SQLITE) {
-      // BUSY, READONLY, IOERR, FULL and CANTOPEN.
-      return Set.of(5, 8, 10, 13, 14).contains(failure.getErrorCode() & 0xff);
-    }
-    // A connection's failure, too few resources, or a shutdown. The pool's own failures have no
-    // state.
-    return failure.getSQLState() == null || failure.getSQLState().matches("(08|53|57P).*");
+  /** Why the database failed, unless the fault was the statement's. */
+  Optional<Reason> outageOf(SQLException failure) {
+    return Optional.ofNullable(
+        this == SQLITE
+            ? sqliteOutage(failure.getErrorCode())
+            : postgresOutage(failure.getSQLState()));
+  }
+
+  private static @Nullable Reason sqliteOutage(int code) {
+    return switch (SQLiteErrorCode.getErrorCode(code & 0xff)) {
+      case SQLITE_BUSY -> Reason.BUSY;
+      case SQLITE_READONLY -> Reason.READ_ONLY;
+      case SQLITE_FULL, SQLITE_IOERR -> Reason.DISK_FULL;
+      case SQLITE_CANTOPEN -> Reason.AWAY;
+      default -> null;
+    };
+  }
+
+  /** The pool's own failures have no state. */
+  private static @Nullable Reason postgresOutage(@Nullable String state) {
+    return switch (state == null ? "08000" : state) {
+      case "53100" -> Reason.DISK_FULL;
+      case "53200" -> Reason.MEMORY_FULL;
+      case "25006" -> Reason.READ_ONLY;
+      // A connection's failure, too few resources, or a shutdown.
+      default -> state == null || state.matches("(08|53|57P).*") ? Reason.AWAY : null;
+    };
   }
 
   String driver() {

@@ -2,6 +2,8 @@ package dev.pleat.sql;
 
 import dev.pleat.text.Bundled;
 import io.quarkus.runtime.configuration.ConfigurationException;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.regex.Pattern;
 
@@ -45,5 +47,34 @@ public final class Migrations {
           sql.update(
               "UPDATE schema_versions SET version = ? WHERE name = ?", scripts.size(), schema);
         });
+  }
+
+  /**
+   * Moves a schema of one table from a SQLite file to its {@linkplain Database#express express}
+   * file, where the schema has been applied. If it is interrupted, the next start finishes it.
+   */
+  public static void moveToExpress(Database database, String table) {
+    String exists = "SELECT 1 FROM sqlite_master WHERE name = ?";
+    if (database.dialect() != Dialect.SQLITE
+        || database.read(sql -> sql.number(exists, table)) == 0) {
+      return;
+    }
+    database.change(
+        old -> {
+          database
+              .express()
+              .change(sql -> old.list("SELECT * FROM " + table, row -> copy(row, sql, table)));
+          old.update("DROP TABLE " + table);
+          old.update("DELETE FROM schema_versions WHERE name = ?", table);
+        });
+  }
+
+  private static int copy(ResultSet row, Sql sql, String table) throws SQLException {
+    Object[] values = new Object[row.getMetaData().getColumnCount()];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = row.getObject(i + 1);
+    }
+    String places = "?" + ", ?".repeat(values.length - 1);
+    return sql.update("REPLACE INTO " + table + " VALUES (" + places + ")", values);
   }
 }

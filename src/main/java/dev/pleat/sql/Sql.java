@@ -1,5 +1,6 @@
 package dev.pleat.sql;
 
+import dev.pleat.async.Cancellation;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -7,12 +8,14 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /** One transaction. Values go in as parameters, never into the statement's text. */
 public final class Sql {
   private final Connection connection;
   private final Dialect dialect;
+  private volatile @Nullable PreparedStatement latest;
 
   Sql(Connection connection, Dialect dialect) {
     this.connection = connection;
@@ -42,6 +45,7 @@ public final class Sql {
         ResultSet rows = prepared.executeQuery()) {
       List<T> all = new ArrayList<>();
       while (rows.next()) {
+        Cancellation.check();
         all.add(row.read(rows));
       }
       return all;
@@ -69,11 +73,25 @@ public final class Sql {
   /** A statement for batches or for streaming rows. The caller closes it. */
   public PreparedStatement prepare(String statement, @Nullable Object... values)
       throws SQLException {
+    Cancellation.check();
     PreparedStatement prepared = connection.prepareStatement(statement);
+    latest = prepared;
     for (int i = 0; i < values.length; i++) {
       prepared.setObject(
           i + 1, values[i] instanceof String text ? dialect.storable(text) : values[i]);
     }
     return prepared;
+  }
+
+  /** Stops the latest statement, if it is running. Another thread calls this. */
+  void stop() {
+    PreparedStatement running = latest;
+    try {
+      if (running != null) {
+        running.cancel();
+      }
+    } catch (SQLException e) {
+      Logger.getLogger(Sql.class).debug("A statement could not be stopped", e);
+    }
   }
 }

@@ -1,12 +1,13 @@
 package dev.pleat.tool;
 
-import dev.pleat.async.Worker;
+import dev.pleat.async.Pool;
 import dev.pleat.model.ToolSpec;
 import io.smallrye.mutiny.Uni;
 import java.util.function.BiFunction;
 
 /**
- * A tool written in Java, whose arguments are a record. Its methods run on a worker and may block.
+ * A tool written in Java, whose arguments are a record. Its methods run on threads that only tools
+ * use, and may block. When a call times out or is stopped, its SQL is stopped and rolled back.
  */
 public abstract class TypedTool<A extends Record> implements Tool {
   private final ToolSpec spec;
@@ -53,11 +54,11 @@ public abstract class TypedTool<A extends Record> implements Tool {
 
   @Override
   public final Uni<Outcome> run(Invocation call) {
-    return Worker.run(() -> execute(Schemas.bind(call.arguments(), arguments), call));
+    return Pool.TOOLS.run(() -> execute(Schemas.bind(call.arguments(), arguments), call));
   }
 
   @Override
   public final Uni<Proposal> propose(Invocation call) {
-    return Worker.run(() -> describe(Schemas.bind(call.arguments(), arguments), call));
+    return Pool.TOOLS.run(() -> describe(Schemas.bind(call.arguments(), arguments), call));
   }
 }

@@ -1,6 +1,5 @@
 package dev.pleat.usage;
 
-import dev.pleat.async.Worker;
 import dev.pleat.sql.Database;
 import dev.pleat.sql.Migrations;
 import dev.pleat.text.Bundled;
@@ -13,10 +12,11 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
-import java.util.HashMap;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -26,28 +26,32 @@ import org.jboss.logging.Logger;
 
 /**
  * Adds up model calls in the SQL database. Charges gather in memory and are written together each
- * second, so that no model call queues for the database's one writer. Where a limit is set, a call
- * does wait for its charge to be written, but only briefly.
+ * second, so that no model call waits for a write. Where a limit is set, a call does wait for its
+ * charge to be written, but only briefly.
  */
 public final class UsageLedger implements AutoCloseable {
   private static final Logger LOG = Logger.getLogger(UsageLedger.class);
   private static final String ADD = Bundled.text("sql/usage/add.sql");
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(2);
 
+  /** Replicas lock rows in the same order, so they cannot deadlock. */
+  private static final Comparator<Key> ROW_ORDER =
+      Comparator.comparing(Key::day).thenComparing(Key::user).thenComparing(Key::agent);
+
   private final Database database;
   private final Clock clock;
   private final DailyLimit limit;
   private final ScheduledExecutorService writer =
       Executors.newSingleThreadScheduledExecutor(UsageLedger::daemon);
-  private Map<Key, Totals> unwritten = new HashMap<>();
+  private Map<Key, Totals> unwritten = new TreeMap<>(ROW_ORDER);
 
   private record Key(LocalDate day, String user, String agent) {}
 
   public UsageLedger(Database database, Clock clock, DailyLimit limit) {
-    this.database = database;
+    this.database = database.express();
     this.clock = clock;
     this.limit = limit;
-    Migrations.apply(database, "usage", List.of("1-usage.sql"));
+    Migrations.apply(this.database, "usage", List.of("1-usage.sql"));
     var unused = writer.scheduleWithFixedDelay(this::write, 1, 1, TimeUnit.SECONDS);
   }
 
@@ -88,10 +92,10 @@ public final class UsageLedger implements AutoCloseable {
   }
 
   private Uni<Page<UsageQuery.Row>> read(UsageQuery query, int offset, int most) {
-    return Worker.run(() -> database.read(sql -> query.run(sql, offset, most)));
+    return database.run(() -> database.read(sql -> query.run(sql, offset, most)));
   }
 
-  /** Gives up waiting while a long write, such as an import, holds the database. */
+  /** Gives up waiting if the database is slow. */
   private Uni<Void> written() {
     return Uni.createFrom()
         .completionStage(() -> CompletableFuture.runAsync(this::write, writer))
@@ -109,7 +113,7 @@ public final class UsageLedger implements AutoCloseable {
 
   private synchronized Map<Key, Totals> take() {
     Map<Key, Totals> taken = unwritten;
-    unwritten = new HashMap<>();
+    unwritten = new TreeMap<>(ROW_ORDER);
     return taken;
   }
 
@@ -119,7 +123,7 @@ public final class UsageLedger implements AutoCloseable {
       return;
     }
     try {
-      database.change(
+      database.changeAtOnce(
           sql -> {
             for (Map.Entry<Key, Totals> each : batch.entrySet()) {
               Key key = each.getKey();

@@ -64,7 +64,7 @@ class EdgeIT {
     assertThat(models.refusals()).isEmpty();
     assertThat(data.toFile().list())
         .as("a clean stop leaves no write-ahead log")
-        .containsExactlyInAnyOrder("pleat.db", "threads.db", "pleat.lock");
+        .containsExactlyInAnyOrder("pleat.db", "pleat-express.db", "threads.db", "pleat.lock");
 
     settings.remove("JAVA_OPTS");
     settings.remove("PLEAT_DEMO");

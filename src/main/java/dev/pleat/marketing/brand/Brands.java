@@ -4,7 +4,6 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pleat.async.Worker;
 import dev.pleat.json.Json;
 import dev.pleat.sql.Database;
 import dev.pleat.tool.Briefing;
@@ -39,7 +38,7 @@ public record Brands(Database database, ToIntFunction<String> counter) implement
           "The name, guidelines, links and codes come to %d tokens, and must stay under %d because every prompt carries them. Shorten them, and put a full style guide in /v1/documents."
               .formatted(tokens, MOST_TOKENS));
     }
-    database.change(
+    database.changeAtOnce(
         sql ->
             sql.update(
                 "INSERT INTO brand VALUES (1, ?) ON CONFLICT (id) DO UPDATE SET settings = excluded.settings",
@@ -48,7 +47,7 @@ public record Brands(Database database, ToIntFunction<String> counter) implement
   }
 
   public void clear() {
-    database.change(sql -> sql.update("DELETE FROM brand"));
+    database.changeAtOnce(sql -> sql.update("DELETE FROM brand"));
   }
 
   private static Brand read(String json) {
@@ -82,7 +81,7 @@ public record Brands(Database database, ToIntFunction<String> counter) implement
 
   @Override
   public Uni<String> text(String user) {
-    return Worker.run(() -> describe(current()));
+    return database.run(() -> describe(current()));
   }
 
   private static String describe(Brand brand) {

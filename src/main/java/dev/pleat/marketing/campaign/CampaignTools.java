@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pleat.async.Worker;
+import dev.pleat.async.Pool;
 import dev.pleat.json.Json;
 import dev.pleat.marketing.content.Template;
 import dev.pleat.marketing.content.Templates;
@@ -114,7 +114,7 @@ public record CampaignTools(
 
   @Override
   public Uni<Optional<Resource>> find(String id) {
-    return Worker.run(
+    return Pool.TOOLS.run(
         () ->
             templates
                 .find(id)

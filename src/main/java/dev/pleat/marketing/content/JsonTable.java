@@ -25,6 +25,7 @@ public record JsonTable<T>(Database database, String noun, String prefix, Class<
   /** Stores the record that is made for the next id. */
   public T add(Function<String, T> make) {
     return database.write(
+        noun,
         sql -> {
           long number = Shop.next(sql, noun);
           String id = prefix + "-" + number;
@@ -37,7 +38,8 @@ public record JsonTable<T>(Database database, String noun, String prefix, Class<
   /** Replaces a record, unless somebody else has changed it since it was read. */
   public T replace(String id, T old, T changed) {
     String update = "UPDATE %1$ss SET %1$s = ? WHERE id = ? AND %1$s = ?".formatted(noun);
-    if (database.write(sql -> sql.update(update, Json.write(changed), id, Json.write(old))) == 0) {
+    if (database.write(id, sql -> sql.update(update, Json.write(changed), id, Json.write(old)))
+        == 0) {
       throw Refusal.conflict(id + " was changed at the same moment. Read it, and try again.");
     }
     return changed;

@@ -2,20 +2,23 @@ package dev.pleat.marketing.sending;
 
 import dev.pleat.marketing.shop.CampaignHistory.Response;
 import dev.pleat.marketing.shop.Channel;
-import dev.pleat.marketing.shop.Clause;
 import dev.pleat.marketing.shop.Shop;
+import dev.pleat.sql.Database;
+import dev.pleat.sql.Migrations;
 import dev.pleat.sql.Sql;
 import jakarta.inject.Singleton;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
  * Tells people's opens and clicks from those of mail gateways, which fetch links to scan them. A
  * visit is counted a few seconds late, when it is known whether other links were fetched with it.
+ * Until then it is kept in the express tables, so that no import delays it.
  */
 @Singleton
 public record Visits(Shop shop) {
@@ -25,10 +28,15 @@ public record Visits(Shop shop) {
   private static final Duration ON_DELIVERY = Duration.ofSeconds(10);
   private static final int TOGETHER_SECONDS = 2;
   private static final int KEPT_SECONDS = 60;
+  private static final int BATCH = 500;
   private static final Pattern SCANNER =
       Pattern.compile("(?i)bot[/-]|crawler|spider|scanner|barracuda|mimecast|proofpoint|safelinks");
 
   private record Visit(String message, int link, long at, boolean automatic) {}
+
+  public Visits {
+    Migrations.apply(shop.database().express(), "visits", List.of("1-visits.sql"));
+  }
 
   /**
    * @param link a link's position, {@link #IMAGE} or {@link #UNSUBSCRIBE_PAGE}
@@ -50,55 +58,61 @@ public record Visits(Shop shop) {
     boolean automatic =
         SCANNER.matcher(userAgent).find()
             || (sentAt != null && now.isBefore(sentAt.plus(ON_DELIVERY)));
-    shop.change(
-        sql ->
-            sql.update(
-                "INSERT INTO link_visits VALUES (?, ?, ?, ?, 0) ON CONFLICT DO NOTHING",
-                message.id(),
-                link,
-                now.getEpochSecond(),
-                automatic ? 1 : 0));
+    shop.database()
+        .express()
+        .changeAtOnce(
+            sql ->
+                sql.update(
+                    "INSERT INTO link_visits VALUES (?, ?, ?, ?, 0) ON CONFLICT DO NOTHING",
+                    message.id(),
+                    link,
+                    now.getEpochSecond(),
+                    automatic ? 1 : 0));
   }
 
-  /** Counts the visits that are old enough to judge. */
+  /** Counts the visits that are old enough to judge. To count one twice changes nothing. */
   public void count() {
+    Database express = shop.database().express();
     long now = shop.clock().instant().getEpochSecond();
-    Clause due =
-        Clause.of(
-            "SELECT * FROM link_visits WHERE counted = 0 AND visited_at < ?",
-            now - TOGETHER_SECONDS);
-    if (shop.read(sql -> due.then("LIMIT 1").rows(sql, Visits::read)).isEmpty()) {
-      return;
+    String query =
+        "SELECT * FROM link_visits WHERE counted = 0 AND visited_at < ? ORDER BY visited_at LIMIT ?";
+    while (true) {
+      List<Visit> due =
+          express.read(
+              sql -> sql.list(query, row -> judge(sql, row), now - TOGETHER_SECONDS, BATCH));
+      if (due.isEmpty()) {
+        return;
+      }
+      shop.change(sql -> count(sql, due));
+      express.write("visits", sql -> markCounted(sql, due));
     }
-    shop.change(
-        sql -> {
-          Ledger.lock(sql);
-          for (Visit visit : due.then("ORDER BY visited_at").rows(sql, Visits::read)) {
-            Optional<Sent> message = Sent.find(sql, visit.message());
-            if (message.isPresent()) {
-              count(sql, visit, message.get());
-            }
-          }
-          sql.update(
-              "UPDATE link_visits SET counted = 1 WHERE visited_at < ?", now - TOGETHER_SECONDS);
-          sql.update("DELETE FROM link_visits WHERE visited_at < ?", now - KEPT_SECONDS);
-        });
   }
 
-  private static void count(Sql sql, Visit visit, Sent message) throws SQLException {
-    Instant at = Instant.ofEpochSecond(visit.at());
-    long linksTogether =
-        sql.number(
-            "SELECT COUNT(DISTINCT link) FROM link_visits WHERE message = ? AND link <> ? AND visited_at BETWEEN ? AND ?",
-            visit.message(),
-            IMAGE,
-            visit.at() - TOGETHER_SECONDS,
-            visit.at() + TOGETHER_SECONDS);
-    if (visit.automatic() || linksTogether > 1) {
-      message.stamp(sql, "scanned_at", at);
-    } else {
-      credit(sql, message, visit.link(), at);
+  private static void count(Sql sql, List<Visit> visits) throws SQLException {
+    Ledger.lock(sql);
+    for (Visit visit : visits) {
+      Optional<Sent> message = Sent.find(sql, visit.message());
+      Instant at = Instant.ofEpochSecond(visit.at());
+      if (message.isPresent() && visit.automatic()) {
+        message.get().stamp(sql, "scanned_at", at);
+      } else if (message.isPresent()) {
+        credit(sql, message.get(), visit.link(), at);
+      }
     }
+  }
+
+  /** Also drops the visits that are too old to have come together with a later one. */
+  private static int markCounted(Sql sql, List<Visit> visits) throws SQLException {
+    for (Visit visit : visits) {
+      sql.update(
+          "UPDATE link_visits SET counted = 1 WHERE message = ? AND link = ? AND visited_at = ?",
+          visit.message(),
+          visit.link(),
+          visit.at());
+    }
+    long latest = visits.get(visits.size() - 1).at();
+    return sql.update(
+        "DELETE FROM link_visits WHERE counted = 1 AND visited_at < ?", latest - KEPT_SECONDS);
   }
 
   /** A click is an open too, as many readers load no images. */
@@ -113,11 +127,17 @@ public record Visits(Shop shop) {
     message.tellHistory(sql, link == IMAGE ? Response.OPENED : Response.CLICKED);
   }
 
-  private static Visit read(ResultSet row) throws SQLException {
+  private static Visit judge(Sql sql, ResultSet row) throws SQLException {
+    String message = row.getString("message");
+    long at = row.getLong("visited_at");
+    long linksTogether =
+        sql.number(
+            "SELECT COUNT(DISTINCT link) FROM link_visits WHERE message = ? AND link <> ? AND visited_at BETWEEN ? AND ?",
+            message,
+            IMAGE,
+            at - TOGETHER_SECONDS,
+            at + TOGETHER_SECONDS);
     return new Visit(
-        row.getString("message"),
-        row.getInt("link"),
-        row.getLong("visited_at"),
-        row.getInt("automatic") == 1);
+        message, row.getInt("link"), at, row.getInt("automatic") == 1 || linksTogether > 1);
   }
 }

@@ -1,6 +1,5 @@
 package dev.pleat.marketing.shop;
 
-import dev.pleat.async.Worker;
 import dev.pleat.tool.Briefing;
 import io.smallrye.mutiny.Uni;
 import java.util.StringJoiner;
@@ -15,7 +14,7 @@ public record ShopBriefing(Shop shop) implements Briefing {
 
   @Override
   public Uni<String> text(String user) {
-    return Worker.run(() -> describe(shop.status()));
+    return shop.database().run(() -> describe(shop.status()));
   }
 
   static String describe(ShopStatus status) {

@@ -14,6 +14,7 @@ final class RedisFailure extends Unavailable {
   /** Keeps only the words of the cause, less the passwords that the client quotes in URLs. */
   RedisFailure(Throwable cause, boolean harmless) {
     super(
+        reasonOf(String.valueOf(cause.getMessage())),
         PREFIX
             + requireNonNullElse(cause.getMessage(), cause.toString())
                 .replaceAll("://\\S*@", "://"),
@@ -28,5 +29,16 @@ final class RedisFailure extends Unavailable {
 
   static boolean isUnknownScript(Throwable failure) {
     return String.valueOf(failure.getMessage()).startsWith(PREFIX + "NOSCRIPT");
+  }
+
+  /** Redis begins an error with its kind, but quotes it further on if a script met it. */
+  private static Reason reasonOf(String error) {
+    if (error.contains("OOM command not allowed")) {
+      return Reason.MEMORY_FULL;
+    }
+    if (error.contains("MISCONF")) {
+      return Reason.DISK_FULL;
+    }
+    return error.contains("READONLY") ? Reason.READ_ONLY : Reason.AWAY;
   }
 }
