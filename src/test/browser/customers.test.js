@@ -74,6 +74,19 @@ test("a large refund waits in the manager's queue, is edited, and is paid once w
   assert.doesNotMatch(await ana.locator("main").innerText(), /get_order|crushed/);
   await audit(ana, "customer");
 
+  const card = (page) => page.getByRole("form", { name: "Approval" });
+  await button(ana, "Pin this message").click();
+  await sees(card(ana), "I am furious");
+  await sees(card(mo), "I am furious");
+  await ana.reload();
+  await sees(card(ana), "I am furious");
+  await button(ana, "Pinned").click();
+  await button(ana, /^Lift: My wheels/).click();
+  await sees(ana, "Nothing is pinned.");
+  await sees(card(ana), "None are pinned");
+  await sees(card(mo), "None are pinned");
+  await ana.keyboard.press("Escape");
+
   await mo.getByText("Edit before approving").click();
   await mo.getByLabel("Amount").fill("240");
   await mo.getByLabel("Comment").fill("Only one wheel was bent.");
@@ -92,10 +105,4 @@ test("a large refund waits in the manager's queue, is edited, and is paid once w
     (await order()).refunds.map(({ amount, by, token_id }) => [amount, by, token_id]),
     [[240, "ana", jti]],
   );
-
-  await button(ana, "Pin this message").click();
-  await sees(ana, "Pinned. It is in every prompt");
-  await button(ana, "Pinned").click();
-  await button(ana, /^Lift: My wheels/).click();
-  await sees(ana, "Nothing is pinned.");
 });

@@ -114,7 +114,7 @@ export class ChatPage {
             >
               ${icon("download")}
             </button>`
-          : constraintsButton(id)
+          : constraintsButton(this.#session)
       }
       <button
         class="quiet"

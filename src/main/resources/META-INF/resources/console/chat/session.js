@@ -1,5 +1,5 @@
 import { Thread } from "../../client/pleat.js";
-import { ticket } from "../api.js";
+import { get, path, ticket } from "../api.js";
 import { redraw } from "../screen.js";
 import { notify } from "../ui/notice.js";
 import { Conversation } from "./conversation.js";
@@ -37,6 +37,9 @@ export class Session {
       onStatus: (status) => {
         this.replayed ||= status === "live";
         this.ended = status === "closed" ? this.#lastError : "";
+        if (status === "live") {
+          void this.refreshConstraints();
+        }
         redraw();
       },
     });
@@ -63,6 +66,17 @@ export class Session {
   /** @param {Parameters<Thread["resume"]>[0]} answers */
   answer(answers) {
     this.#sent(this.#thread.resume(answers));
+  }
+
+  /** No event is sent between runs, so an open approval card has to ask what is pinned now. */
+  async refreshConstraints() {
+    const { approval, turns } = this.conversation;
+    const pinned = approval && (await get(path`/v1/threads/${this.id}/constraints`).catch(() => undefined));
+    if (pinned) {
+      approval.questions.forEach(({ interrupt }) => (interrupt.metadata.pleat.constraints = pinned.items));
+      turns[turns.length - 1].version++;
+      redraw();
+    }
   }
 
   close() {

@@ -19,9 +19,14 @@ export class MemoryTab {
   #memory;
   #version = 0;
   #timer = 0;
+  #onConstraints;
 
-  /** @param {string} thread */
-  constructor(thread) {
+  /**
+   * @param {string} thread
+   * @param {() => unknown} onConstraints called once the user has changed them
+   */
+  constructor(thread, onConstraints) {
+    this.#onConstraints = onConstraints;
     this.#thread = thread;
   }
 
@@ -137,6 +142,7 @@ export class MemoryTab {
       const { status } = await request(method, address, body);
       const done = method === "POST" ? "Pinned. It is in every prompt until you lift it." : "Lifted.";
       notify(status === STORED_FOR_LATER ? "That will take effect when the agent's current step ends." : done);
+      this.#onConstraints();
       await this.#memory?.reload();
     });
 }

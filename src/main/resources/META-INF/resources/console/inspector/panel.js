@@ -25,7 +25,7 @@ export class Inspector {
   constructor(session) {
     this.#session = session;
     this.#calls = new CallsTab(session.id);
-    this.#memory = new MemoryTab(session.id);
+    this.#memory = new MemoryTab(session.id, () => session.refreshConstraints());
     hasRoom.addEventListener("change", this.#fit);
   }
 
