@@ -154,7 +154,8 @@ class CustomersIT {
     String seen = allThatIsShownTo(ana, thread);
 
     assertThat(seen)
-        .contains("All is well.", "Over 100 on one order")
+        .contains(
+            "All is well.", "Over 100 on one order", "chat.completion", "output_text", "end_turn")
         .doesNotContain(INTERNAL)
         .doesNotContain(CARD, ana.bearer());
   }
@@ -367,7 +368,14 @@ class CustomersIT {
             call(
                 "phase_handoff",
                 "{'next_phase':'finish','artifacts':[{'key':'plan','text':'noted-for-later'}]}"))
-        .then("All is well.");
+        .then("All is well.")
+        .otherwiseStream(
+            prompt ->
+                Multi.createFrom()
+                    .items(
+                        new Chunk.Reasoning("thought-aloud"),
+                        new Chunk.Text("Done."),
+                        Script.text("Done.")));
     StringBuilder seen = new StringBuilder();
     try (ThreadClient client = user.open(id, "agent=shop")) {
       assertThat(client.say("My wheels are bent.").outcome()).isEqualTo("interrupt");
@@ -421,8 +429,9 @@ class CustomersIT {
     return List.of(
         "{}",
         "{'text':'Be brief.','title':'Wheels','turn':1}",
-        "{'model':'shop','threadId':'%s','max_tokens':9,'input':'Hi','messages':[{'id':'walk','role':'user','content':'Hi'}]}"
-            .formatted(id));
+        "{'model':'shop','input':'Hi'}",
+        "{'model':'shop','max_tokens':99,'messages':[{'role':'user','content':'Hi'}]}",
+        "{'threadId':'%s','messages':[{'id':'walk','role':'user','content':'Hi'}]}".formatted(id));
   }
 
   private Frames askForRefund(ThreadClient client) {
