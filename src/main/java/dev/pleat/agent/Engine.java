@@ -46,6 +46,7 @@ public final class Engine {
 
   private final ThreadLog log;
   private final Agents agents;
+  private final Function<String, Optional<NamedModel>> models;
   private final Limits limits;
   private final Oversight oversight;
   private final Broadcast broadcast = new Broadcast();
@@ -73,6 +74,7 @@ public final class Engine {
     this.oversight = oversight;
     this.log = new ThreadLog(store);
     this.agents = agents;
+    this.models = models;
     this.limits = limits;
 
     loops.put(Agent.RELAY, Relay.loop(log, models, limits, oversight));
@@ -131,7 +133,9 @@ public final class Engine {
                               + " messages waiting, which is the limit. Let it catch up, or stop it.");
                   case NO_THREAD -> throw Refusal.notFound("This thread has no messages yet.");
                 })
-        .invoke(() -> scheduler.wake(thread.id()));
+        .invoke(() -> scheduler.wake(thread.id()))
+        .invoke(
+            () -> broadcast.hinted(new ThreadStore.Hint(ThreadStore.Hint.Kind.INBOX, thread.id())));
   }
 
   /**
@@ -170,6 +174,11 @@ public final class Engine {
 
   public List<Agent> agents() {
     return agents.all();
+  }
+
+  /** What its provider calls the model that an agent's file names. */
+  public String modelName(String name) {
+    return models.apply(name).orElseThrow().work().model().name();
   }
 
   public ThreadLog log() {

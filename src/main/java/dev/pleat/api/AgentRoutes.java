@@ -37,10 +37,12 @@ public class AgentRoutes {
 
   private final Engine engine;
   private final Threads threads;
+  private final Branches branches;
   private final Caller caller;
   private final ServerInfo server;
 
-  AgentRoutes(Engine engine, Threads threads, Caller caller, ServerInfo server) {
+  AgentRoutes(Engine engine, Threads threads, Branches branches, Caller caller, ServerInfo server) {
+    this.branches = branches;
     this.engine = engine;
     this.threads = threads;
     this.caller = caller;
@@ -91,6 +93,19 @@ public class AgentRoutes {
   public record DescribedPhase(
       String name, String purpose, List<String> tools, List<String> requires) {}
 
+  /** What its file defines, for those who may inspect it. */
+  @GET
+  @Path("agents/{agent}")
+  public AgentDetail agent(@RestPath String agent) {
+    User user = caller.user();
+    Agent found = engine.agent(threads.usable(user, agent));
+    if (!user.mayInspect(found)) {
+      throw new Refusal(
+          Refusal.Kind.FORBIDDEN, "This needs a role that may inspect the agent " + agent + ".");
+    }
+    return AgentDetail.of(found, engine::modelName);
+  }
+
   @GET
   @Path("server")
   public ServerInfo server() {
@@ -125,6 +140,10 @@ public class AgentRoutes {
                 request.path("threadId").asText(),
                 agent,
                 input instanceof Input.Say say ? say.text() : "")
+            .chain(
+                named ->
+                    branches.forRun(
+                        named, input, request.at("/forwardedProps/pleat/replaces").asText()))
             .chain(
                 thread ->
                     engine

@@ -28,6 +28,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.jboss.resteasy.reactive.RestPath;
 import org.jspecify.annotations.Nullable;
 
@@ -60,7 +61,7 @@ public class ApprovalRoutes {
       String user,
       Instant askedAt,
       List<String> approvers,
-      List<ObjectNode> interrupts) {}
+      @Schema(ref = "Interrupts") List<ObjectNode> interrupts) {}
 
   private record Found(
       ApprovalIndex.Listed listed, ThreadInfo thread, ThreadState state, OpenRequest request) {

@@ -6,11 +6,13 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pleat.agent.loop.Oversight;
 import dev.pleat.api.auth.User;
 import dev.pleat.json.Json;
+import dev.pleat.thread.Standing;
 import dev.pleat.thread.ThreadInfo;
 import dev.pleat.tool.Agent;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a user who may not inspect an agent gets of a thread: the conversation, and the requests for
@@ -28,18 +30,9 @@ final class ChatView {
           "TEXT_MESSAGE_END",
           "MESSAGES_SNAPSHOT",
           "ACTIVITY_SNAPSHOT",
-          "error");
-  private static final Set<String> THREAD_FIELDS =
-      Set.of(
-          "id",
-          "agent",
-          "owner",
-          "title",
-          "createdAt",
-          "status",
-          "turns",
-          "interrupts",
-          "messages");
+          "error",
+          Frames.CONSTRAINTS);
+
   private static final Set<String> SPEAKERS = Set.of("user", "assistant");
 
   /** Other failures are described for the operator, and a provider's error may quote the prompt. */
@@ -62,14 +55,17 @@ final class ChatView {
   static List<ObjectNode> frames(List<ObjectNode> frames) {
     return frames.stream()
         .filter(
-            frame -> FRAMES.contains(frame.path("type").asText()) && !frame.has("subagentRunId"))
+            frame ->
+                (FRAMES.contains(frame.path("type").asText()) || isRetry(frame))
+                    && !frame.has("subagentRunId"))
         .flatMap(frame -> Stream.concat(ownCalls(frame), Stream.of(trimmed(frame))))
         .toList();
   }
 
-  /** A thread as its route describes it. */
-  static ObjectNode thread(ObjectNode described) {
-    return trimmed(described).retain(THREAD_FIELDS);
+  static Standing.@Nullable LastTurn lastTurn(Standing.@Nullable LastTurn whole) {
+    return whole == null || whole.code() == null || EXPLAINED_FAILURES.contains(whole.code())
+        ? whole
+        : new Standing.LastTurn(whole.outcome(), whole.code(), FAILURE);
   }
 
   /** The calls that the end of a run hands over to the client. It has been sent none of them. */
@@ -96,10 +92,23 @@ final class ChatView {
         && !EXPLAINED_FAILURES.contains(whole.path("code").asText())) {
       part.put("message", FAILURE);
     }
+    if (isRetry(whole)) {
+      part.set(
+          "value",
+          whole
+              .get("value")
+              .<ObjectNode>deepCopy()
+              .retain("attempt", "delay")
+              .put("cause", "The model did not answer."));
+    }
     return part;
   }
 
-  private static ArrayNode spoken(JsonNode messages) {
+  private static boolean isRetry(ObjectNode frame) {
+    return frame.path("name").asText().equals("pleat.retry");
+  }
+
+  static ArrayNode spoken(JsonNode messages) {
     ArrayNode spoken = Json.array();
     for (JsonNode message : messages) {
       if (SPEAKERS.contains(message.path("role").asText())

@@ -21,12 +21,19 @@ import java.util.stream.Stream;
  * it.
  */
 final class Frames {
+  /** The type of a frame that is outside AG-UI, and goes only to a client that asks for it. */
+  static final String CONSTRAINTS = "constraints";
+
   private Frames() {}
 
   static List<ObjectNode> of(String threadId, Entry entry) {
     Event event = entry.event();
     if (event instanceof Event.InputRefused refused) {
       return List.of(AgUi.error(refused.code(), refused.message()).put("id", refused.inputId()));
+    }
+    if (entry.run() == null && event instanceof Event.ConstraintsChanged changed) {
+      return List.of(
+          AgUi.event(CONSTRAINTS).set("constraints", Json.tree(changed.constraints().pinned())));
     }
     // AG-UI allows nothing between runs. The next one's snapshot has what changed.
     if (entry.run() == null) {

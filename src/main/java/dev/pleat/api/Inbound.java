@@ -56,13 +56,23 @@ final class Inbound {
               .with(new FromClient(ClientInputs.setup(frame), List.of()));
       case "results" -> ClientInputs.results(frame);
       case "resume" -> resume(frame.path("resume"));
-      case "cancel" -> new Input.Cancel(newId());
+      case "cancel" -> cancel(frame.path("message"));
       default ->
           throw Refusal.invalid(
               "A frame is a JSON object, at most "
                   + DEEPEST
-                  + " deep, whose type is message, resume, results or cancel.");
+                  + " deep, whose type is message, resume, results, cancel or ping.");
     };
+  }
+
+  private static Input.Cancel cancel(JsonNode message) {
+    if (message.isMissingNode() || message.isNull()) {
+      return new Input.Cancel(newId());
+    }
+    if (!message.isTextual() || message.asText().length() > MOST_ID_CHARS) {
+      throw Refusal.invalid("In a cancel, message is the id of the message to stop or withdraw.");
+    }
+    return new Input.Cancel(newId(), message.asText());
   }
 
   private static JsonNode content(JsonNode frame) {

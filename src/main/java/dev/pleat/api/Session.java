@@ -11,6 +11,7 @@ import dev.pleat.async.OneAtATime;
 import dev.pleat.json.Json;
 import dev.pleat.text.Excerpt;
 import dev.pleat.thread.Input;
+import dev.pleat.thread.ThreadInfo;
 import dev.pleat.tool.Refusal;
 import dev.pleat.tool.Token;
 import io.netty.handler.codec.http.QueryStringDecoder;
@@ -40,6 +41,7 @@ final class Session implements Feed.Client {
   private final User user;
   private final Engine engine;
   private final Threads threads;
+  private final Branches branches;
   private final String threadId;
   private final Map<String, List<String>> query;
   private final OneAtATime inbound = new OneAtATime();
@@ -48,12 +50,14 @@ final class Session implements Feed.Client {
   private final AtomicBoolean ended = new AtomicBoolean();
   private volatile @Nullable Feed feed;
   private volatile Cancellable expiry = () -> {};
+  private volatile Cancellable queue = () -> {};
 
   private Session(WebSocketConnection connection, Engine engine, Threads threads) {
     this.connection = connection;
     this.user = SignedIn.user(connection);
     this.engine = engine;
     this.threads = threads;
+    this.branches = new Branches(engine, threads);
     this.threadId = connection.pathParam("threadId");
     this.query =
         new QueryStringDecoder(requireNonNullElse(connection.handshakeRequest().query(), ""), false)
@@ -91,6 +95,7 @@ final class Session implements Feed.Client {
   /** Frames that arrived before the close are still acted on. */
   void closed() {
     expiry.cancel();
+    queue.cancel();
     Feed current = feed;
     if (current != null) {
       current.close();
@@ -129,11 +134,18 @@ final class Session implements Feed.Client {
         cursor
             .map(place -> new Playback(threadId, place))
             .orElseGet(() -> new Playback(threadId, 0));
-    return threads
-        .meant(user, threadId, parameter("agent").orElse(null), "")
+    return thread("")
         .call(thread -> threads.renewToken(user, thread))
         .invoke(() -> start(new Feed(engine, threadId, user, playback, this)))
         .replaceWithVoid();
+  }
+
+  /** The thread that this socket is for, or the one that this message would make. */
+  private Uni<ThreadInfo> thread(String firstMessage) {
+    Uni<?> allowed =
+        has("create", "false") ? threads.existing(user, threadId) : Uni.createFrom().voidItem();
+    return allowed.chain(
+        () -> threads.meant(user, threadId, parameter("agent").orElse(null), firstMessage));
   }
 
   private void start(Feed started) {
@@ -146,21 +158,16 @@ final class Session implements Feed.Client {
   private Uni<Void> act(String text) {
     JsonNode frame = Inbound.parse(text);
     JsonNode id = frame.path("id");
+    if (frame.path("type").asText().equals("ping")) {
+      return send(List.of(AgUi.event("pong")));
+    }
     return Uni.createFrom()
         .item(() -> Inbound.frame(frame, user))
-        .call(
-            input ->
-                threads
-                    .meant(
-                        user,
-                        threadId,
-                        parameter("agent").orElse(null),
-                        input instanceof Input.Say say ? say.text() : "")
-                    .chain(thread -> threads.send(user, thread, input)))
+        .call(this::pass)
         .map(
             input ->
-                input instanceof Input.Say
-                    ? List.of(AgUi.event("accepted").put("id", input.id()))
+                id.isTextual()
+                    ? List.of(AgUi.event("accepted").put("id", Excerpt.prefix(id.asText(), 128)))
                     : List.<ObjectNode>of())
         .onFailure()
         .recoverWithItem(
@@ -170,6 +177,11 @@ final class Session implements Feed.Client {
                         ? refusal(failure).put("id", Excerpt.prefix(id.asText(), 128))
                         : refusal(failure)))
         .chain(answer -> connection.isOpen() ? send(answer) : Uni.createFrom().voidItem());
+  }
+
+  private Uni<Void> pass(Input input) {
+    return thread(input instanceof Input.Say say ? say.text() : "")
+        .chain(thread -> branches.sendOnce(user, thread, input));
   }
 
   private static ObjectNode refusal(Throwable failure) {
@@ -184,7 +196,13 @@ final class Session implements Feed.Client {
 
   /** Writes complete in order, so it is enough to wait for the last. */
   @Override
-  public Uni<Void> send(List<ObjectNode> frames) {
+  public Uni<Void> send(List<ObjectNode> all) {
+    List<ObjectNode> frames =
+        has("changes", "true")
+            ? all
+            : all.stream()
+                .filter(frame -> !frame.path("type").asText().equals(Frames.CONSTRAINTS))
+                .toList();
     if (frames.isEmpty()) {
       return Uni.createFrom().voidItem();
     }
@@ -196,8 +214,14 @@ final class Session implements Feed.Client {
 
   @Override
   public void caughtUp() {
-    if (parameter("synced").filter("true"::equals).isPresent()) {
+    if (has("synced", "true")) {
       send(List.of(AgUi.event("synced"))).subscribe().with(done -> {}, failure -> {});
+    }
+    if (has("changes", "true")) {
+      queue = QueueFeed.start(engine, threadId, user.id(), this);
+      if (connection.isClosed()) {
+        queue.cancel();
+      }
     }
   }
 
@@ -219,6 +243,10 @@ final class Session implements Feed.Client {
           .subscribe()
           .with(done -> {}, failure -> {});
     }
+  }
+
+  private boolean has(String name, String value) {
+    return parameter(name).filter(value::equals).isPresent();
   }
 
   private Optional<String> parameter(String name) {

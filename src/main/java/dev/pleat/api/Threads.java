@@ -80,16 +80,9 @@ public record Threads(Engine engine, Caller caller, Approvals approvals, TokenVa
 
   /** Empty if the id is free. Refuses if the thread is another user's. */
   Uni<Optional<ThreadInfo>> find(String user, String threadId) {
-    if (!ID.matcher(threadId).matches()) {
-      return Uni.createFrom()
-          .failure(
-              Refusal.invalid(
-                  "A thread id is 1 to 128 letters, digits, dots, colons, hyphens or underscores."));
-    }
-    return engine
-        .log()
-        .store()
-        .find(threadId)
+    return Uni.createFrom()
+        .item(() -> checked(threadId))
+        .chain(engine.log().store()::find)
         .invoke(
             found -> {
               if (found.isPresent() && !found.get().owner().equals(user)) {
@@ -129,6 +122,21 @@ public record Threads(Engine engine, Caller caller, Approvals approvals, TokenVa
             });
   }
 
+  /** A stored thread that the user may write to. */
+  Uni<ThreadInfo> existing(User user, String threadId) {
+    return find(user.id(), threadId)
+        .map(found -> found.orElseThrow(() -> none(threadId)))
+        .invoke(thread -> refuseIfBarred(user, thread.agent()));
+  }
+
+  static String checked(String threadId) {
+    if (!ID.matcher(threadId).matches()) {
+      throw Refusal.invalid(
+          "A thread id is 1 to 128 letters, digits, dots, colons, hyphens or underscores.");
+    }
+    return threadId;
+  }
+
   private String firstAgentFor(User user) {
     return agentsFor(user).stream()
         .map(Agent::id)
@@ -140,7 +148,7 @@ public record Threads(Engine engine, Caller caller, Approvals approvals, TokenVa
   }
 
   /** An unknown id is answered with only those agents that this user may know of. */
-  private String usable(User user, String agent) {
+  String usable(User user, String agent) {
     refuseIfBarred(user, agent);
     List<String> known = agentsFor(user).stream().map(Agent::id).toList();
     if (!known.contains(agent)) {

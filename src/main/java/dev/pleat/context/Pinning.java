@@ -41,11 +41,19 @@ public final class Pinning {
     Constraints more = constraints.with(words, turn, by, check);
     if (!MemoryBlock.fits(more, shares.constraints())) {
       throw Refusal.conflict(
-          ("That was not pinned: it does not fit in the constraints block, which is full at %d tokens and holds %d constraints."
-                  + " The user can shorten it or lift another; budget.memory sets the size.")
-              .formatted(shares.constraints(), constraints.pinned().size()));
+          by == Constraint.PinnedBy.USER
+              ? noRoomForUser(constraints)
+              : ("That was not pinned: it does not fit in the constraints block, which is full at %d tokens and holds %d constraints."
+                      + " The user can shorten it or lift another; budget.memory sets the size.")
+                  .formatted(shares.constraints(), constraints.pinned().size()));
     }
     return more;
+  }
+
+  private static String noRoomForUser(Constraints constraints) {
+    return constraints.pinned().isEmpty()
+        ? "That was not pinned, because it is too long. Pin only the sentence that must always hold."
+        : "That was not pinned, because the space for constraints is too full for it. Shorten it, or lift another.";
   }
 
   public static Constraint find(Constraints constraints, String id) {

@@ -132,6 +132,11 @@ public record Media(
     return new Media(type, name, bytes, tokens, newHandle, data);
   }
 
+  /** The same file, as one that no thread has stored yet. */
+  public Media unstored() {
+    return new Media(type, name, bytes, tokens, null, data);
+  }
+
   public Media withoutData() {
     return new Media(type, name, bytes, tokens, handle, null);
   }

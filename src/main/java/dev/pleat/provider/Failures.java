@@ -6,6 +6,7 @@ import dev.pleat.model.ModelFailure;
 import dev.pleat.model.ModelFailure.Kind;
 import java.time.Duration;
 import java.util.function.Function;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +47,8 @@ final class Failures {
           "invalid_(request|api_key|prompt|image)",
           "_policy",
           "(authentication|permission|not_found)_error");
+
+  private static final Pattern PAGE_TITLE = anyOf("<title>([^<]{1,200})</title>");
 
   private Failures() {}
 
@@ -119,12 +122,23 @@ final class Failures {
 
   /** Redacts the key before shortening the text, because a key cut in half would not be found. */
   private static String quote(Endpoint endpoint, String said) {
-    String text = endpoint.redact(said).strip();
+    String text = withoutMarkup(endpoint.redact(said).strip());
     if (text.isEmpty()) {
       return ".";
     }
     return ": "
         + (text.length() > MAX_MESSAGE_LENGTH ? text.substring(0, MAX_MESSAGE_LENGTH) + "…" : text);
+  }
+
+  /** A proxy in front of the provider answers with a web page. Only its title is worth reading. */
+  private static String withoutMarkup(String said) {
+    if (!said.startsWith("<")) {
+      return said;
+    }
+    Matcher title = PAGE_TITLE.matcher(said);
+    return title.find()
+        ? "an error page, titled \"" + title.group(1).strip() + "\"."
+        : "an error page.";
   }
 
   private static Pattern anyOf(String... patterns) {

@@ -54,6 +54,7 @@ public final class Condition {
           .setResultType(SimpleType.BOOL)
           .build();
 
+  private final String source;
   private final CelRuntime.Program program;
   private final Set<String> arguments;
   private final Set<String> tools;
@@ -79,6 +80,7 @@ public final class Condition {
    * @throws Fault if it is not one
    */
   public Condition(String source) {
+    this.source = source;
     CelAbstractSyntaxTree tree;
     try {
       tree = CEL.compile(source).getAst();
@@ -192,5 +194,10 @@ public final class Condition {
       case STRING -> json.textValue();
       default -> NullValue.NULL_VALUE;
     };
+  }
+
+  /** The condition as it was written. */
+  public String source() {
+    return source;
   }
 }

@@ -59,6 +59,15 @@ public record Family(List<Member> members) {
     return members.stream().filter(each -> each.id().equals(threadId)).findFirst();
   }
 
+  /** The branches that a client reaches under this id, the oldest first. */
+  public List<String> aliasedAs(String threadId) {
+    return members.stream().filter(each -> threadId.equals(each.alias())).map(Member::id).toList();
+  }
+
+  public List<String> ids() {
+    return members.stream().map(Member::id).toList();
+  }
+
   /** The member that stores the entry at this position of a thread's log. */
   public Member holder(String threadId, long position) {
     Member member = find(threadId).orElseThrow();

@@ -104,8 +104,24 @@ public sealed interface Input {
     }
   }
 
-  /** Stops the turn in progress. */
-  record Cancel(String id) implements Input {}
+  /**
+   * Stops the turn in progress.
+   *
+   * @param message if given, only this message's turn is stopped; or it is withdrawn, if it waits
+   */
+  record Cancel(String id, @Nullable String message) implements Input {
+    public Cancel(String id) {
+      this(id, null);
+    }
+
+    public boolean stops(@Nullable Turn turn) {
+      return turn != null && (message == null || message.equals(turn.messageId()));
+    }
+
+    public boolean withdraws(Input other) {
+      return other instanceof Say && other.id().equals(message);
+    }
+  }
 
   /** Pins the user's words, perhaps in place of a constraint. */
   record Pin(String id, String text, @Nullable String replaces, Constraint.@Nullable Check check)

@@ -21,10 +21,18 @@ public record Standing(Status status, Instant lastActivity, @Nullable LastTurn l
     AWAITING_APPROVAL,
     /** Waiting for the results of tools that the client runs. */
     @JsonProperty("awaiting_tools")
-    AWAITING_TOOLS,
-    /** Idle, after a turn that failed. */
-    @JsonProperty("failed")
-    FAILED
+    AWAITING_TOOLS;
+
+    public static Status of(ThreadState state) {
+      Turn turn = state.turn();
+      if (turn == null) {
+        return IDLE;
+      }
+      if (turn.awaitsClient()) {
+        return AWAITING_TOOLS;
+      }
+      return turn.awaitsApproval() ? AWAITING_APPROVAL : RUNNING;
+    }
   }
 
   /**
@@ -38,10 +46,11 @@ public record Standing(Status status, Instant lastActivity, @Nullable LastTurn l
   static Optional<Standing> after(Entry entry) {
     Event event = entry.event();
     if (event instanceof Event.TurnEnded ended) {
-      Status status = ended.ending() == Event.Ending.FAILED ? Status.FAILED : Status.IDLE;
       return Optional.of(
           new Standing(
-              status, entry.at(), new LastTurn(ended.ending(), ended.code(), ended.message())));
+              Status.IDLE,
+              entry.at(),
+              new LastTurn(ended.ending(), ended.code(), ended.message())));
     }
     if (event instanceof Event.HandedOver) {
       return Optional.of(new Standing(Status.AWAITING_TOOLS, entry.at(), null));

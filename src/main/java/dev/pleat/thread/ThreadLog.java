@@ -236,15 +236,11 @@ public final class ThreadLog {
         .chain(family -> CallsElsewhere.read(this, family, threadId, Long.MAX_VALUE, unrepeatable));
   }
 
-  /** The entry that began the turn of this message. */
-  public Uni<Optional<Entry>> startOf(String threadId, String messageId) {
-    return entries(threadId, 0)
-        .filter(
-            entry ->
-                entry.event() instanceof Event.TurnStarted started
-                    && started.messageId().equals(messageId))
-        .toUni()
-        .map(Optional::ofNullable);
+  /** Whether an input with this id was ever posted. An inbox with no room stores nothing. */
+  public Uni<Boolean> hasTaken(String threadId, String inputId) {
+    return store
+        .post(threadId, new ThreadStore.Letter(inputId, ""), 0)
+        .map(ThreadStore.Posted.REPEAT::equals);
   }
 
   /** Stores a branch: by reference if the store can, and otherwise as a copy. */

@@ -102,10 +102,10 @@ class SocketIT {
   @Test
   void badFramesGetAClearErrorAndLeaveTheThreadUsable() {
     Map<String, String> errors = new LinkedHashMap<>();
-    errors.put("not json", "message, resume or cancel");
-    errors.put("[]", "message, resume or cancel");
-    errors.put("[".repeat(5_000), "message, resume or cancel");
-    errors.put("{'type':'dance'}", "message, resume or cancel");
+    errors.put("not json", "whose type is message, resume");
+    errors.put("[]", "whose type is message, resume");
+    errors.put("[".repeat(5_000), "whose type is message, resume");
+    errors.put("{'type':'dance'}", "whose type is message, resume");
     errors.put("{'type':'message','text':'Hi'}", "needs an id");
     errors.put("{'type':'message','id':'1','text':' '}", "not blank");
     errors.put(

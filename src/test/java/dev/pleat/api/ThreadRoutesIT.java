@@ -118,6 +118,51 @@ class ThreadRoutesIT {
     assertThat(SERVER.get("/q/openapi").body()).contains("/v1/threads/{id}/calls/{n}/prompt");
   }
 
+  @Test
+  void theApiDescriptionIsTrueOfTheRequestsAndAnswers() {
+    ApiDescription api = new ApiDescription();
+    String thread = "/v1/threads/{id}";
+    api.send("POST", thread + "/constraints", path + "/constraints", "{\"text\":\"Be brief.\"}");
+    for (String route : List.of("", "/calls", "/constraints", "/journal", "/memory", "/export")) {
+      api.send("GET", thread + route, path + route, "");
+    }
+    api.send("GET", thread + "/calls/{n}/prompt", path + "/calls/2/prompt", "");
+    api.send("GET", thread + "/results/{handle}", path + "/results/r1", "");
+    api.send("PATCH", thread, path, "{\"title\":\"New\"}");
+    api.send("POST", thread + "/cancel", path + "/cancel", "");
+    api.send("POST", thread + "/messages", path + "/messages", "{\"id\":\"u\",\"text\":\"Hi\"}");
+    client.until(frame -> frame.at("/outcome/type").asText().equals("success"));
+    api.send("GET", thread + "/scenario", path + "/scenario", "");
+    api.send("POST", thread + "/branches", path + "/branches", "{\"before\":\"u\"}");
+    api.send("POST", "/v1/agents/{agent}/run", "/v1/agents/desk/run", run(id));
+    api.send("GET", "/v1/agents/{agent}", "/v1/agents/desk", "");
+    api.send("POST", "/v1/facts", "/v1/facts", "{\"key\":\"described\",\"value\":\"v\"}");
+    api.send("DELETE", "/v1/facts/{key}", "/v1/facts/described", "");
+    String document =
+        api.send("POST", "/v1/documents", "/v1/documents", "{\"title\":\"T\",\"text\":\"Words\"}")
+            .path("id")
+            .asText();
+    for (String route :
+        List.of(
+            "agents",
+            "auth",
+            "auth/me",
+            "brand",
+            "documents",
+            "server",
+            "shop",
+            "threads",
+            "usage")) {
+      api.send("GET", "/v1/" + route, "/v1/" + route, "");
+    }
+    api.send("DELETE", "/v1/documents/{id}", "/v1/documents/" + document, "");
+
+    assertThat(api.document.toString())
+        .doesNotContain("JsonNode", "ObjectNode", "RoutingContext", "HttpServer");
+    assertThat(api.document.findValuesAsText("$ref"))
+        .allMatch(reference -> api.document.at(reference.substring(1)).isObject());
+  }
+
   private static String run(String threadId) {
     return "{\"threadId\":\""
         + threadId

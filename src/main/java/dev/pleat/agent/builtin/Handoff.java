@@ -196,7 +196,10 @@ public final class Handoff implements Action {
             handoff.nextPhase(),
             handoff.reason(),
             notes,
-            retired(handoff),
+            state.root().notes().stream()
+                .map(Note::key)
+                .filter(retired(handoff)::contains)
+                .toList(),
             left,
             Projection.regions(state).total(),
             0);

@@ -4,10 +4,12 @@ import dev.pleat.async.OneAtATime;
 import dev.pleat.async.Signal;
 import dev.pleat.thread.Input;
 import dev.pleat.thread.ThreadLog;
+import dev.pleat.thread.ThreadState;
 import io.smallrye.mutiny.Uni;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 import org.jboss.logging.Logger;
 
 /** The lease holder's copy of a thread's inbox. It is read from the store again only when stale. */
@@ -17,12 +19,14 @@ final class InboxCache {
   private final ThreadLog log;
   private final String threadId;
   private final OneAtATime appendLock;
+  private final Supplier<ThreadState> state;
   private final Signal cancel = new Signal();
   private final AtomicBoolean stale = new AtomicBoolean(true);
   private volatile List<Input> waiting = List.of();
 
   /** Reads share the append lock, so that a read cannot bring back an input just consumed. */
-  InboxCache(ThreadLog log, String threadId, OneAtATime appendLock) {
+  InboxCache(ThreadLog log, String threadId, OneAtATime appendLock, Supplier<ThreadState> state) {
+    this.state = state;
     this.log = log;
     this.threadId = threadId;
     this.appendLock = appendLock;
@@ -65,6 +69,9 @@ final class InboxCache {
 
   private void set(List<Input> inputs) {
     waiting = inputs;
-    cancel.set(inputs.stream().anyMatch(Input.Cancel.class::isInstance));
+    cancel.set(
+        inputs.stream()
+            .anyMatch(
+                input -> input instanceof Input.Cancel stop && stop.stops(state.get().turn())));
   }
 }

@@ -67,7 +67,7 @@ final class LeaseHolder implements Workspace {
     this.takeover = replica.takeovers().claim(thread.owner());
     this.alone = replica.suspects().claim(thread.owner());
     this.history = new CallHistory(log, thread.id());
-    this.inbox = new InboxCache(log, thread.id(), appends);
+    this.inbox = new InboxCache(log, thread.id(), appends, this::state);
   }
 
   /**

@@ -38,7 +38,7 @@ public final class Broadcast {
     /** The reply that this process is streaming has grown. */
     void streamed();
 
-    /** Another process changed the thread, or may have; or it was deleted. */
+    /** Another process changed the thread, or may have; or it got an input, or was deleted. */
     void hinted(ThreadStore.Hint.Kind kind);
   }
 

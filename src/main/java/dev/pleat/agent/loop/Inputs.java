@@ -50,8 +50,8 @@ final class Inputs {
     return workspace.append(
         draft -> {
           draft.consume(input);
-          if (input instanceof Input.Cancel) {
-            cancel(draft);
+          if (input instanceof Input.Cancel cancel) {
+            cancel(cancel, draft);
           } else if (input instanceof Input.Results results) {
             orRefuse(input, "invalid_results", draft, () -> results(results, draft));
           } else if (input instanceof Input.Resume resume) {
@@ -173,8 +173,18 @@ final class Inputs {
     draft.add(new Event.ApprovalAnswered(resume.decisions()));
   }
 
-  private void cancel(Draft draft) {
-    if (draft.state().turn() != null) {
+  static void withdraw(NextStep.Withdraw withdrawal, Draft draft) {
+    draft.consume(withdrawal.message());
+    draft.consume(withdrawal.cancel());
+    draft.add(
+        new Event.InputRefused(
+            withdrawal.message().id(),
+            "withdrawn",
+            "This message was withdrawn before its turn began."));
+  }
+
+  private void cancel(Input.Cancel cancel, Draft draft) {
+    if (cancel.stops(draft.state().turn())) {
       ToolResults.endTurn(draft, agent, "The user stopped the turn", Endings.cancelled());
     }
   }

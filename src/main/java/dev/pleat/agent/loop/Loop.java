@@ -79,6 +79,9 @@ public final class Loop {
     if (step instanceof NextStep.TakeInput take) {
       return inputs.take(take.input(), workspace);
     }
+    if (step instanceof NextStep.Withdraw withdrawal) {
+      return workspace.append(draft -> Inputs.withdraw(withdrawal, draft));
+    }
     if (step instanceof NextStep.AdvanceBatch) {
       return tools.advance(workspace);
     }

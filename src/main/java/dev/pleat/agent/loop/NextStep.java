@@ -16,6 +16,9 @@ sealed interface NextStep {
 
   record TakeInput(Input input) implements NextStep {}
 
+  /** Takes a queued message out of the inbox, with the cancel that names it. */
+  record Withdraw(Input message, Input.Cancel cancel) implements NextStep {}
+
   /** Takes the open batch of tool calls one stage further. */
   record AdvanceBatch() implements NextStep {}
 
@@ -35,10 +38,15 @@ sealed interface NextStep {
     // A message waits for the turn before it to end, unless that turn waits for the same client.
     // Any other input is taken between two steps.
     Optional<NextStep> input =
-        inbox.stream()
-            .filter(each -> turn == null || turn.awaitsClient() || !(each instanceof Input.Say))
-            .findFirst()
-            .map(TakeInput::new);
+        withdrawal(inbox)
+            .or(
+                () ->
+                    inbox.stream()
+                        .filter(
+                            each ->
+                                turn == null || turn.awaitsClient() || !(each instanceof Input.Say))
+                        .findFirst()
+                        .map(TakeInput::new));
     if (turn == null || turn.waits()) {
       return input;
     }
@@ -47,6 +55,18 @@ sealed interface NextStep {
       return Optional.of(new Recover());
     }
     return Optional.of(input.orElseGet(() -> work(state, agent, limits)));
+  }
+
+  private static Optional<NextStep> withdrawal(List<Input> inbox) {
+    return inbox.stream()
+        .filter(Input.Cancel.class::isInstance)
+        .map(Input.Cancel.class::cast)
+        .<NextStep>flatMap(
+            cancel ->
+                inbox.stream()
+                    .filter(cancel::withdraws)
+                    .map(message -> new Withdraw(message, cancel)))
+        .findFirst();
   }
 
   private static NextStep work(ThreadState state, PreparedAgent agent, Limits limits) {

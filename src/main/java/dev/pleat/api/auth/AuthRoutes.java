@@ -6,6 +6,7 @@ import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.Context;
 import java.util.List;
 import org.jboss.resteasy.reactive.Cache;
 
@@ -45,7 +46,7 @@ public class AuthRoutes {
 
   @GET
   @Path("me")
-  public Me me(RoutingContext request) {
+  public Me me(@Context RoutingContext request) {
     User user = SignedIn.user(request);
     return new Me(
         user.id(),
@@ -57,7 +58,7 @@ public class AuthRoutes {
   @POST
   @Path("tickets")
   @Cache(noStore = true)
-  public Ticket ticket(RoutingContext request) {
+  public Ticket ticket(@Context RoutingContext request) {
     return new Ticket(tickets.issue(SignIn.bearerOf(request.request())), Tickets.LIFE.toSeconds());
   }
 }

@@ -9,6 +9,9 @@ import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
+import org.eclipse.microprofile.openapi.annotations.media.Content;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
+import org.eclipse.microprofile.openapi.annotations.parameters.RequestBody;
 import org.jboss.resteasy.reactive.RestPath;
 
 /** Segments, for a console or a script. */
@@ -26,6 +29,11 @@ public class SegmentRoutes {
   /** Counts who matches the condition in the body. */
   @POST
   @Path("/preview")
+  @RequestBody(
+      content =
+          @Content(
+              mediaType = "application/json",
+              schema = @Schema(implementation = Condition.class)))
   public AudienceSize preview(String body) {
     JsonNode json =
         Json.parse(body)

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** The end of every job that sends: preflight, approval, and an account of what happened. */
 record Launch(PromptView view) {
@@ -46,18 +47,32 @@ record Launch(PromptView view) {
     PlannedCall launch = PlannedCall.to("launch_campaign").with("campaign", campaign);
     PlannedCall results = PlannedCall.to("campaign_results").with("campaign", campaign);
     if (view.failed(launch) && view.text(launch).startsWith("The user rejected")) {
-      String comment =
-          PromptView.firstMatch("(?s)They said: (.+)", view.text(launch))
-              .map(words -> " You said: \"" + words + "\".")
-              .orElse("");
+      return rejected(campaign, PromptView.firstMatch("(?s)They said: (.+)", view.text(launch)));
+    }
+    if (view.failed(launch) && view.text(launch).contains("changed after the user was asked")) {
       return Move.say(
-          "You rejected it, so nothing was sent, and resource(%s) is as it was.%s Tell me what to change, such as \"make the subject shorter\" or \"leave out France\"."
-              .formatted(campaign, comment));
+          "Nothing was sent: resource(%s) or its audience changed after you were asked. Say \"launch it\" to review it as it is now."
+              .formatted(campaign));
     }
     return view.need("", PlannedCall.read(campaign))
         .or(() -> view.need("It is ready for your approval.", launch))
         .or(() -> view.need("", results))
         .orElseGet(() -> Move.say(account(notes, view.json(launch), view.json(results))));
+  }
+
+  /** A comment that asks for a change that has a playbook becomes the job in hand. */
+  private static Move rejected(String campaign, Optional<String> comment) {
+    Optional<Intent> change =
+        comment.map(Intent::of).filter(Set.of(Intent.SUBJECT, Intent.NARROW)::contains);
+    if (change.isPresent()) {
+      return Move.to(
+          Revision.firstPhase(change.get()),
+          "Nothing was sent. I will make that change.",
+          Map.of(Revision.ASKED_FOR, comment.orElseThrow().replaceAll("\\s+", " ")));
+    }
+    return Move.say(
+        "You rejected it, so nothing was sent, and resource(%s) is as it was.%s Tell me what to change, such as \"make the subject shorter\" or \"leave out France\"."
+            .formatted(campaign, comment.map(words -> " You said: \"" + words + "\".").orElse("")));
   }
 
   private String account(List<String> notes, JsonNode launched, JsonNode results) {

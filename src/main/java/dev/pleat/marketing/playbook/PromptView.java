@@ -36,7 +36,10 @@ final class PromptView {
       answers.addFirst(messages.get(start).text());
       start = lastRequestBefore(start);
     }
-    this.request = new Request(messages.get(start).text(), List.copyOf(answers));
+    this.request =
+        wasRejectedInThisTurn() && !note(Revision.ASKED_FOR).isEmpty()
+            ? new Request(note(Revision.ASKED_FOR), List.of())
+            : new Request(messages.get(start).text(), List.copyOf(answers));
     this.answering = !answers.isEmpty();
     Map<String, PlannedCall> calls = new HashMap<>();
     Map<String, String> written = new HashMap<>();
@@ -61,6 +64,18 @@ final class PromptView {
         }
       }
     }
+  }
+
+  private boolean wasRejectedInThisTurn() {
+    return section("Mission log")
+        .lines()
+        .filter(
+            line ->
+                line.matches(
+                    "- (launch_campaign .*: rejected by|Answered request|Left unfinished).*"))
+        .reduce((earlier, later) -> later)
+        .filter(line -> line.startsWith("- launch_campaign"))
+        .isPresent();
   }
 
   private int lastRequestBefore(int end) {

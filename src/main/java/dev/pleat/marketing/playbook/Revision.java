@@ -7,14 +7,20 @@ import java.util.Optional;
 /** A later turn that edits what the thread has made, through its pointers, and asks again. */
 record Revision(PromptView view) {
 
+  /** The note that carries a rejection's comment across folds. */
+  static final String ASKED_FOR = "change_asked_for";
+
+  static String firstPhase(Intent intent) {
+    return switch (intent) {
+      case SUBJECT -> "content";
+      case NARROW -> "audience";
+      default -> "journey";
+    };
+  }
+
   Move next() {
     Intent intent = view.request().intent();
-    String first =
-        switch (intent) {
-          case SUBJECT -> "content";
-          case NARROW -> "audience";
-          default -> "journey";
-        };
+    String first = firstPhase(intent);
     Optional<String> target =
         switch (intent) {
           case SUBJECT -> view.meant("tpl", "content");

@@ -38,6 +38,7 @@ public class RecipientRoutes {
   }
 
   @GET
+  @Operation(hidden = true)
   @Path("unsubscribe/{token}")
   public Response offerToUnsubscribe(
       @RestPath String token, @HeaderParam("User-Agent") @DefaultValue("") String agent) {
@@ -46,6 +47,7 @@ public class RecipientRoutes {
   }
 
   @HEAD
+  @Operation(hidden = true)
   @Path("unsubscribe/{token}")
   public Response peekAtOffer(@RestPath String token) {
     links.verify(Links.Purpose.UNSUBSCRIBE, token);
@@ -54,6 +56,7 @@ public class RecipientRoutes {
   }
 
   @POST
+  @Operation(hidden = true)
   @Path("unsubscribe/{token}")
   public Response unsubscribe(@RestPath String token) {
     String shop = brands.current().name();
@@ -65,6 +68,7 @@ public class RecipientRoutes {
   }
 
   @GET
+  @Operation(hidden = true)
   @Path("open/{token}")
   public Response open(
       @RestPath String token, @HeaderParam("User-Agent") @DefaultValue("") String agent) {
@@ -73,6 +77,7 @@ public class RecipientRoutes {
   }
 
   @HEAD
+  @Operation(hidden = true)
   @Path("open/{token}")
   public Response peekAtImage(@RestPath String token) {
     links.verify(Links.Purpose.OPEN, token);
@@ -80,6 +85,7 @@ public class RecipientRoutes {
   }
 
   @GET
+  @Operation(hidden = true)
   @Path("click/{token}/{position:\\d\\d?\\d?\\d?}")
   public Response click(
       @RestPath String token,
@@ -93,6 +99,7 @@ public class RecipientRoutes {
   }
 
   @HEAD
+  @Operation(hidden = true)
   @Path("click/{token}/{position:\\d\\d?\\d?\\d?}")
   public Response peekAtLink(@RestPath String token, @RestPath int position) {
     return redirect(responses.destination(token, position));
@@ -100,8 +107,8 @@ public class RecipientRoutes {
 
   /** A link that a mail program has cut short. */
   @GET
-  @Path("{rest:.*}")
   @Operation(hidden = true)
+  @Path("{rest:.*}")
   public Response broken() {
     throw Refusal.notFound(Links.NOT_VALID);
   }

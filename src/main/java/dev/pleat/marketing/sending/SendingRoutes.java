@@ -11,6 +11,7 @@ import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
+import org.eclipse.microprofile.openapi.annotations.responses.APIResponse;
 import org.jboss.resteasy.reactive.RestPath;
 import org.jboss.resteasy.reactive.RestQuery;
 import org.jspecify.annotations.Nullable;
@@ -71,6 +72,7 @@ public class SendingRoutes {
 
   @POST
   @Path("suppressions")
+  @APIResponse(responseCode = "204", description = "The address is suppressed.")
   public void suppress(@Nullable Suppression request) {
     if (request == null || request.channel() == null || request.address() == null) {
       throw Refusal.invalid("Give a JSON object with channel and address.");

@@ -16,6 +16,7 @@ import jakarta.ws.rs.core.MultivaluedMap;
 import jakarta.ws.rs.core.Response;
 import java.util.List;
 import java.util.function.Function;
+import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.jboss.resteasy.reactive.RestQuery;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +34,7 @@ public class WebhookRoutes {
   }
 
   @POST
+  @Operation(hidden = true)
   @Path("twilio")
   @Consumes(MediaType.APPLICATION_FORM_URLENCODED)
   public Response twilio(
@@ -52,6 +54,7 @@ public class WebhookRoutes {
   }
 
   @POST
+  @Operation(hidden = true)
   @Path("sendgrid")
   public Response sendGrid(
       @HeaderParam("X-Twilio-Email-Event-Webhook-Signature") @DefaultValue("") String signature,
@@ -66,12 +69,14 @@ public class WebhookRoutes {
   }
 
   @POST
+  @Operation(hidden = true)
   @Path("ses")
   public Response ses(@HeaderParam("Authorization") @DefaultValue("") String login, byte[] body) {
     return keys.hasPassword(login) ? record(body, Ses::reports) : challenge();
   }
 
   @POST
+  @Operation(hidden = true)
   @Path("postmark")
   public Response postmark(
       @HeaderParam("Authorization") @DefaultValue("") String login, byte[] body) {

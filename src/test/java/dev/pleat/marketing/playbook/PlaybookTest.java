@@ -13,6 +13,7 @@ import dev.pleat.route.Paging;
 import dev.pleat.sql.Database;
 import dev.pleat.sql.Dialect;
 import dev.pleat.testing.Databases;
+import dev.pleat.thread.Event;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -119,6 +120,24 @@ class PlaybookTest {
     thread.say("Leave out France.");
     thread.approve();
     assertThat(shop.got("tpl-1")).containsExactly("1");
+  }
+
+  @Test
+  void aRejectionThatAsksForAChangeLeadsToARevisedVersion() {
+    smallShop();
+    thread.say(MAIN_JOB);
+    String subject = "/messages/0/subject";
+    String first = thread.engine.questions().get(0).details().at(subject).asText();
+
+    thread.engine.reject("Make the subject shorter.");
+    assertThat(first)
+        .startsWith(thread.engine.questions().get(0).details().at(subject).asText() + ",");
+    thread.engine.reject("Leave out France");
+    assertThat(shop.messages("all")).isEmpty();
+    thread.approve();
+    assertThat(shop.got("tpl-1")).containsExactly("1");
+    assertThat(thread.say("How is the campaign doing?")).contains("resource(cmp-1) is");
+    assertThat(thread.engine.events(Event.Folded.class).get(0).retired()).isEmpty();
   }
 
   @Test
