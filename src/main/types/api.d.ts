@@ -4,7 +4,21 @@ declare namespace Api {
   type Auth = { mode: "none" | "key" | "jwt" };
   type Server = { version: string; model?: string; playbook: boolean; demo: boolean; consoleModules: string[] };
   type Pointer = { id: string; name: string };
-  type Thread = { id: string; agent: string; title: string; createdAt: string };
+  type File = { type: string; name: string; handle: string };
+  type Usage = { input: number; cached: number; output: number };
+
+  interface Thread {
+    id: string;
+    agent: string;
+    title: string;
+    status: "idle" | "running" | "awaiting_approval" | "awaiting_tools";
+    lastActivity: string;
+    lastTurn?: { outcome: "answered" | "cancelled" | "failed" };
+    /** The same for a thread and all its branches. */
+    family: string;
+  }
+
+  type ThreadDetail = Thread & { branches: number; versions: { turn: number; threads: string[] }[] };
 
   type RegionTokens = Record<"system" | "tools" | "memory" | "conversation" | "toolResults" | "documents", number>;
   type Budget = RegionTokens & { fixed: string[] };
@@ -20,6 +34,32 @@ declare namespace Api {
   type User = { id: string; roles: string[]; approves: boolean; onlyChats: boolean };
   /** In a list, or found by a search. */
   type Document = { id: string; title: string; characters?: number; updatedAt?: string; snippet?: string };
+
+  type NamedModel = { name: string; model: string };
+
+  interface AgentDetail {
+    description: string;
+    start: string;
+    models: NamedModel[];
+    phases: { name: string; purpose: string; tools: string[]; requires: string[]; models: NamedModel[] }[];
+    tools: { name: string; description: string; repeatable: boolean; approval: boolean }[];
+    rules: {
+      source: string;
+      tools: string[];
+      when?: string;
+      then?: "allow" | "ask" | "deny";
+      approvers: string[];
+      say: string;
+    }[];
+  }
+
+  interface DayOfUsage extends Usage {
+    day: string;
+    calls: number;
+    unpricedCalls: number;
+    cost: number;
+    fullHistory: { input: number; cached: number; cost: number };
+  }
 
   interface Call {
     call: number;
@@ -40,7 +80,13 @@ declare namespace Api {
   }
 
   type Artifact = { key: string; text: string };
-  type Constraint = { id: string; quote: string; turn: number; by: "user" | "agent" | "compaction" };
+  type Constraint = {
+    id: string;
+    quote: string;
+    turn: number;
+    by: "user" | "agent" | "compaction";
+    check?: { tool: string; when?: string };
+  };
   type Fact = { key: string; value: string };
   type Summary = { goal: string } & Record<"constraints" | "decisions" | "actions" | "openQuestions", string[]>;
 

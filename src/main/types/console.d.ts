@@ -24,9 +24,17 @@ declare namespace Chat {
   /** A message on its way out. The first of a thread names the agent. */
   type Message = { id: string; text: string; pin: boolean; agent?: string };
 
+  /** A message as it leaves the box. */
+  type Written = { id: string; text: string; pin: boolean; files: File[] };
+  /** A message that has not begun its turn. `files` has their names, and `stored` is set once the server has it. */
+  type Waiting = { id: string; text: string; files?: string[]; stored?: boolean };
+  type Draft = import("../resources/META-INF/resources/console/ui/draft.js").Draft;
+
   interface Turn {
     id: string;
     request: string;
+    files: Api.File[];
+    edit?: Draft;
     items: Item[];
     phases: Set<string>;
     /** Rises with each change, so that no other turn is drawn again. */
@@ -34,14 +42,38 @@ declare namespace Chat {
   }
 
   type Item =
-    Text | Reasoning | Tool | Fold | Compaction | Approval | { kind: "stopped" } | { kind: "failure"; message: string };
-  type Status = "ok" | "failed" | "rejected" | "not_run" | "unknown";
+    | Text
+    | Reasoning
+    | Tool
+    | Fold
+    | Compaction
+    | Approval
+    | { kind: "elsewhere"; lines: string[] }
+    | { kind: "stopped" }
+    | { kind: "failure"; message: string };
+  type Status = "ok" | "failed" | "rejected" | "denied" | "not_run" | "unknown";
   type Text = { kind: "text"; id: string; text: string };
   type Reasoning = { kind: "reasoning"; id: string; text: string; open?: boolean };
-  type Retry = { cause: string; attempt: number; delay: number; model: string };
+  type Retry = { cause: string; attempt: number; delay: number; model?: string };
   type Fold = { kind: "fold"; fold: Api.Fold; open?: boolean };
   type Compaction = { kind: "compaction"; compaction: Api.Compaction; open?: boolean };
-  type Approval = { kind: "approval"; questions: Question[]; answered: boolean };
+
+  interface Approval {
+    kind: "approval";
+    questions: Question[];
+    /** As they stand, until it is answered. */
+    constraints: Api.Constraint[];
+    /** Whether this tab's answer is on its way. */
+    sent?: boolean;
+    answered: boolean;
+  }
+
+  interface Decision {
+    effect: "allow" | "ask" | "deny";
+    ground: "none" | "phase" | "gate" | "sub_agent" | "rule" | "constraint" | "approval";
+    source?: string;
+    reason: string;
+  }
 
   interface Tool {
     kind: "tool";
@@ -50,7 +82,8 @@ declare namespace Chat {
     reply: string;
     name: string;
     arguments: string;
-    result?: { view: string; failed: boolean; status: Status; tokens: number; wholeTokens: number };
+    result?: { view: string; failed: boolean; status: Status; tokens: number; wholeTokens: number; files?: Api.File[] };
+    decisions?: Decision[];
     delegated?: { task: string; items: Item[] };
     open?: boolean;
   }
@@ -58,6 +91,8 @@ declare namespace Chat {
   interface Question {
     interrupt: Api.Interrupt;
     tool?: Tool;
+    /** What made it need approval. */
+    cause?: Decision;
     answer?: Api.Answer;
     open?: boolean;
   }

@@ -108,3 +108,24 @@ async function faultsOnScreen() {
     .map((element) => `${element.tagName} ${element.className} spills sideways`);
   return [...serious, ...spilling];
 }
+
+/** Stands between a page and its sockets. It can cut them, lose what the server sends, or go dead with no sign. */
+export async function faultyNetwork(page) {
+  const network = { up: true, losing: false, dead: false, urls: [], sent: [], cut: undefined };
+  await page.routeWebSocket(/\/ws/, (socket) => {
+    if (!network.up) return socket.close();
+    const upstream = socket.connectToServer();
+    network.urls.push(socket.url());
+    network.cut = () => Promise.all([socket.close(), upstream.close()]);
+    socket.onMessage((frame) => {
+      network.sent.push(JSON.parse(frame));
+      if (!network.dead) upstream.send(frame);
+    });
+    upstream.onMessage((frame) => network.losing || network.dead || socket.send(frame));
+  });
+  await page.reload();
+  return network;
+}
+
+export const answers = async (page) => (await page.locator(".prose").allInnerTexts()).map((text) => text.trim());
+export const finished = (page) => sees(page, "The agent has finished.");

@@ -1,7 +1,19 @@
 /** The chat, behind a key, with a model that each test speaks for. */
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { audit, button, launch, link, newTab, say, sees, startChat } from "./browser.js";
+import {
+  answers,
+  audit,
+  button,
+  faultyNetwork,
+  finished,
+  launch,
+  link,
+  newTab,
+  say,
+  sees,
+  startChat,
+} from "./browser.js";
 import { Model } from "./model.js";
 
 const { PLEAT_URL: server, PLEAT_KEY: key, OWN_PORT } = process.env;
@@ -12,26 +24,6 @@ const browser = await launch();
 after(() => Promise.all([browser.close(), model.close()]));
 
 const api = (path, method) => fetch(server + path, { method, headers: { Authorization: `Bearer ${key}` } });
-const answers = async (page) => (await page.locator(".prose").allInnerTexts()).map((text) => text.trim());
-const finished = (page) => sees(page, "The agent has finished.");
-
-/** Stands between a page and its sockets. It can cut them, and lose what the server sends. */
-async function faultyNetwork(page) {
-  const network = { up: true, losing: false, urls: [], sent: [], cut: undefined };
-  await page.routeWebSocket(/\/ws/, (socket) => {
-    if (!network.up) return socket.close();
-    const upstream = socket.connectToServer();
-    network.urls.push(socket.url());
-    network.cut = () => Promise.all([socket.close(), upstream.close()]);
-    socket.onMessage((frame) => {
-      network.sent.push(JSON.parse(frame));
-      upstream.send(frame);
-    });
-    upstream.onMessage((frame) => network.losing || socket.send(frame));
-  });
-  await page.reload();
-  return network;
-}
 
 test("an answer carries on after a reload, and after the network is lost", async (t) => {
   const page = await newTab(t, browser, { server, key });
@@ -82,7 +74,7 @@ test("a message whose acknowledgement is lost is sent again, and taken once", as
   assert.deepEqual(await page.locator(".request p").allInnerTexts(), ["First", "Second", "Third"]);
 });
 
-test("a page whose cursor is no longer in the thread starts over", async (t) => {
+test("a thread that is deleted while the page is offline is not found, and what was written to it is kept", async (t) => {
   const page = await newTab(t, browser, { server, key });
   const network = await faultyNetwork(page);
   await startChat(page, "Helper", "Soon gone");
@@ -92,10 +84,16 @@ test("a page whose cursor is no longer in the thread starts over", async (t) => 
   network.up = false;
   await network.cut();
   await api(`/v1/threads/${page.url().split("/").at(-1)}`, "DELETE");
+  await say(page, "Anyone there?");
   network.up = true;
 
-  await page.getByText("Reconnecting").waitFor({ state: "detached" });
-  await page.getByText("Forgettable.").waitFor({ state: "detached" });
+  await page.getByRole("heading", { name: "Not found" }).waitFor();
+  await sees(page.locator("pre"), "Anyone there?");
+  assert.equal((await api(`/v1/threads/${page.url().split("/").at(-1)}`)).status, 404);
+  await audit(page, "not-found");
+  await page.goto("/#/chat/never-made");
+  await page.locator("pre").waitFor({ state: "detached" });
+  await page.getByRole("heading", { name: "Not found" }).waitFor();
 });
 
 test("stop closes the model's stream, keeps its text, and lets a queued message go", async (t) => {
@@ -106,7 +104,7 @@ test("stop closes the model's stream, keeps its text, and lets a queued message 
   await say(page, "Be brief");
   await sees(page, "Queued until this turn ends");
 
-  await button(page, "Stop").click();
+  await button(page, "Stop").dblclick({ delay: 150 });
 
   await rambling.closed;
   await sees(page, "Stopped.");
@@ -129,7 +127,9 @@ test("reasoning and arguments show as they stream, and a wait for a retry says w
   await sees(page.locator(".working"), "Trying again after 2 seconds (attempt 3).");
   await sees(page.locator(".working"), "429: Please try again");
   assert.equal(await page.getByText(/weigh it|word: half/).count(), 0);
-  (await model.next()).think("Weighed").end("Done.");
+  const third = await model.next();
+  await sees(page.locator(".working"), /Waiting for the model: attempt 3, \d+ seconds? so far.*429/);
+  third.think("Weighed").end("Done.");
   await finished(page);
   await sees(page, "Weighed");
 });

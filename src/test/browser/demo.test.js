@@ -125,13 +125,32 @@ test("the sample request runs to a launched campaign, by keyboard alone", async 
   });
 });
 
-test("a rejection sends nothing, and its comment reaches the agent", async (t) => {
+test("a rejection's comment is acted on, and neither it nor an outdated approval sends anything", async (t) => {
   const page = await newTab(t, browser, { server });
   const before = await messagesSoFar();
   await page.goto("/");
   await button(page, "Pin as a rule").click();
   await say(page, WIN_BACK);
   await sees(approval(page), WIN_BACK);
+
+  const first = (await reviewIn(page)).messages[0];
+  await page.locator(".fold summary").first().click();
+  await sees(page, "Put away");
+  assert.equal(await page.getByText("Retired:").count(), 0);
+
+  await page.getByLabel("Comment").fill("Make the subject shorter.");
+  await button(page, "Reject").click();
+  await sees(page.locator(".prose"), "The change needs a new approval.");
+  const revised = (await reviewIn(page)).messages[0];
+  assert.ok(revised.subject.length < first.subject.length, revised.subject);
+
+  await call("PATCH", `/v1/templates/${first.template}`, { subject: "Changed behind its back" });
+  await button(page, "Approve").click();
+  await sees(page.locator(".decision"), "Approved, but it failed");
+  await sees(page.locator(".prose"), /Nothing was sent: .* changed after you were asked/);
+  await audit(page, "revised");
+  await say(page, "Launch it");
+  await sees(approval(page), "Changed behind its back");
 
   await page.reload();
   await page.getByLabel("Comment").fill("Too <b>pushy</b>");

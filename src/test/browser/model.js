@@ -60,8 +60,8 @@ class Reply {
     return this;
   }
 
-  end(content = "") {
-    this.write(content).#finish("stop");
+  end(content = "", usage = undefined) {
+    this.write(content).#finish("stop", usage);
   }
 
   /** @param calls each tool's arguments, by its name */
@@ -86,8 +86,16 @@ class Reply {
       .end(JSON.stringify({ error: { message } }));
   }
 
-  #finish(reason) {
+  /** Answers as a proxy does when the provider behind it is down. */
+  badGateway() {
+    this.#response
+      .writeHead(502, { "Content-Type": "text/html", "x-should-retry": "false" })
+      .end("<html><head><title>502 Bad Gateway</title></head><body><center>nginx</center></body></html>");
+  }
+
+  #finish(reason, usage) {
     this.#chunk({}, reason);
+    if (usage) this.#response.write(`data: ${JSON.stringify({ choices: [], usage })}\n\n`);
     this.#response.end("data: [DONE]\n\n");
   }
 

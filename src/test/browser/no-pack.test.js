@@ -16,7 +16,7 @@ test("it has no marketing page, loads no marketing file and logs no error", asyn
 
   await page.goto("/#/outbox");
   await sees(page, "This server has no model");
-  assert.deepEqual(await page.locator(".sections a").allInnerTexts(), ["New chat"]);
+  assert.deepEqual(await page.locator(".sections a").allInnerTexts(), ["New chat", "Agents"]);
   assert.deepEqual(await page.locator(".choice b").allInnerTexts(), ["Support"]);
   await audit(page, "no-pack");
 

@@ -22,3 +22,13 @@ tools:
     parameters: { type: object, properties: { text: { type: string } } }
     http: *http
     approval: true
+
+rules:
+  - tool: echo
+    when: args.text == "secret"
+    then: deny
+    say: Secrets are not repeated.
+  - tool: echo
+    when: args.text == "loud"
+    then: ask
+    say: That could wake the neighbours.

@@ -48,6 +48,7 @@ class ConsoleIT {
     try (PleatServer server = PleatServer.start(folder, settings)) {
       pass("shop.test.js", server);
       pass("chat.test.js", server);
+      pass("everyday.test.js", server);
     }
   }
 

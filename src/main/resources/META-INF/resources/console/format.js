@@ -6,6 +6,7 @@ const short = new Intl.NumberFormat(LOCALE, { notation: "compact", maximumFracti
 const share = new Intl.NumberFormat(LOCALE, { style: "percent", maximumFractionDigits: 1 });
 const moment = new Intl.DateTimeFormat(LOCALE, { dateStyle: "medium", timeStyle: "short" });
 const date = new Intl.DateTimeFormat(LOCALE, { dateStyle: "medium" });
+const time = new Intl.DateTimeFormat(LOCALE, { timeStyle: "short" });
 
 export const count = whole.format;
 export const compact = short.format;
@@ -16,6 +17,11 @@ export const day = (instant) => date.format(new Date(instant));
 
 /** @param {string} instant */
 export const when = (instant) => moment.format(new Date(instant));
+
+/** @param {string} instant as the time of day if it was today, and otherwise as the date */
+export function lately(instant) {
+  return day(instant) === date.format() ? time.format(new Date(instant)) : day(instant);
+}
 
 /**
  * @param {number} number

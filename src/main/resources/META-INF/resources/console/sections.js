@@ -1,4 +1,5 @@
 /** The menu's entries besides the chat. */
+import { AgentsPage, inspectable } from "./agents/page.js";
 import { ApprovalsPage } from "./approvals/page.js";
 import { DocumentsPage } from "./documents/page.js";
 import { packSections, site } from "./site.js";
@@ -17,11 +18,19 @@ const DOCUMENTS = {
   open: (agent) => new DocumentsPage(agent),
 };
 
+/** @type {Section} */
+const AGENTS = {
+  section: "agents",
+  icon: "M12 4l8 4-8 4-8-4zM4 12l8 4 8-4M4 16l8 4 8-4",
+  open: (agent) => new AgentsPage(agent),
+};
+
 /** Those that this user has a use for. */
 export function menuSections() {
   return [
     ...(site.user.approves ? [APPROVALS] : []),
     ...packSections(),
     ...(site.agents.some(({ documents }) => documents) ? [DOCUMENTS] : []),
+    ...(inspectable().length > 0 ? [AGENTS] : []),
   ];
 }

@@ -33,6 +33,7 @@ export class Shell {
     this.#menuOpen = false;
     notify("");
     this.#open();
+    void this.#threads?.reload();
     focusOn(currentRoute().section === "chat" ? "#message" : "main");
   }
 

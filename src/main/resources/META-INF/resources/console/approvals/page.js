@@ -49,6 +49,7 @@ export class ApprovalsPage {
     const heading = `${request.user} · ${label(request.agent)} · ${when(request.askedAt)}`;
     return request.interrupts.map((interrupt) =>
       approvalCard(interrupt, {
+        request: request.id,
         heading,
         chosen: this.#answers.get(request.id)?.get(interrupt.id),
         onAnswer: (answer) => this.#answer(request, answer),

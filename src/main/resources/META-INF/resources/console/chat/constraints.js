@@ -7,22 +7,20 @@ import { attempt } from "../ui/notice.js";
 
 /**
  * Lets a user who has no inspector see and lift their own constraints.
- * @param {import("./session.js").Session} session
+ * @param {string} thread
  */
-export function constraintsButton(session) {
-  return html`<button class="small" @click=${() => open(session)}>${icon("pin")}Pinned</button>`;
+export function constraintsButton(thread) {
+  return html`<button class="small" @click=${() => open(path`/v1/threads/${thread}/constraints`)}>
+    ${icon("pin")}Pinned
+  </button>`;
 }
 
-/** @param {import("./session.js").Session} session */
-function open(session) {
-  const address = path`/v1/threads/${session.id}/constraints`;
+/** @param {string} address */
+function open(address) {
   /** @type {Loaded<Api.Page<Api.Constraint>>} */
   const pinned = new Loaded(() => get(address));
   const row = (/** @type {Api.Constraint} */ { id, quote }) => {
-    const lift = () =>
-      attempt(() => send("DELETE", address + path`/${id}`)).then(() =>
-        Promise.all([pinned.reload(), session.refreshConstraints()]),
-      );
+    const lift = () => attempt(() => send("DELETE", address + path`/${id}`)).then(() => pinned.reload());
     return html`<div class="spread">
       <q>${quote}</q><button class="small" aria-label="Lift: ${quote}" @click=${lift}>Lift</button>
     </div>`;

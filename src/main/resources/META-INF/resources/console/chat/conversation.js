@@ -2,6 +2,9 @@
 
 /** @import { Frame } from "../../client/pleat.js" */
 
+/** Frames that can come at any moment, and say nothing of what the agent is doing. */
+const ASIDES = /^(STATE_|constraints$)/;
+
 export class Conversation {
   /** @type {Chat.Turn[]} */
   turns = [];
@@ -13,6 +16,8 @@ export class Conversation {
   approval;
   /** @type {Chat.Retry | undefined} set from a failed attempt until the next one has something to show */
   retry;
+  /** Whether a model call has begun and shown nothing yet. */
+  calling = false;
   running = false;
   phase = "";
   /** Rises with every event that may have changed the agent's memory. */
@@ -23,6 +28,9 @@ export class Conversation {
   /** @type {Map<string, Chat.Tool>} */
   #tools = new Map();
 
+  /** @type {Set<string>} the mission lines about other branches that have been shown */
+  #elsewhere = new Set();
+
   /** @param {Frame} event */
   take(event) {
     if (event.type === "RUN_STARTED") {
@@ -32,12 +40,15 @@ export class Conversation {
     if (turn) {
       turn.version++;
       this.memoryVersion += /^(TEXT_|REASONING_|TOOL_CALL_ARGS)/.test(event.type) ? 0 : 1;
-      this.retry = event.name === "pleat.context" ? this.retry : undefined;
+      if (!ASIDES.test(event.type)) {
+        this.calling = event.name === "pleat.context";
+        this.retry = this.calling ? this.retry : undefined;
+      }
       this.#apply(event, turn, this.#tools.get(event.subagentRunId)?.delegated?.items ?? turn.items);
     }
   }
 
-  /** @param {{ id: string, content: string } | undefined} message absent when an approval resumes a turn */
+  /** @param {{ id: string, content: string, metadata?: Frame } | undefined} message absent when an approval resumes a turn */
   #start(message) {
     this.running = true;
     if (this.approval) {
@@ -45,7 +56,8 @@ export class Conversation {
       this.approval = undefined;
     }
     if (message) {
-      this.turns.push({ id: message.id, request: message.content, items: [], phases: new Set(), version: 0 });
+      const { id, content: request, metadata } = message;
+      this.turns.push({ id, request, files: metadata?.pleat.files ?? [], items: [], phases: new Set(), version: 0 });
     }
   }
 
@@ -98,6 +110,12 @@ export class Conversation {
       case "ACTIVITY_SNAPSHOT":
         withdrawOne(turn, [event.messageId, event.content.reasoningId]);
         break;
+      case "STATE_SNAPSHOT":
+        this.#noteOtherBranches(event.snapshot, items);
+        break;
+      case "constraints":
+        assign(this.approval, { constraints: event.constraints });
+        break;
       case "CUSTOM":
         this.#custom(event, items);
         break;
@@ -121,6 +139,9 @@ export class Conversation {
       this.calls.push({ ...value, subAgent: subagentRunId });
     } else if (name === "pleat.retry") {
       this.retry = value;
+    } else if (name === "pleat.decision") {
+      const tool = this.#tools.get(value.toolCallId);
+      assign(tool, { decisions: [...(tool?.decisions ?? []), value] });
     } else if (name === "pleat.fold") {
       this.folds.push(value);
       items.push({ kind: "fold", fold: value });
@@ -138,11 +159,27 @@ export class Conversation {
   #finish(outcome, items) {
     this.running = false;
     if (outcome.type === "interrupt") {
-      const questions = outcome.interrupts.map((interrupt) => ({ interrupt, tool: this.#tools.get(interrupt.id) }));
-      this.approval = { kind: "approval", questions, answered: false };
+      const questions = outcome.interrupts.map((interrupt) => {
+        const tool = this.#tools.get(interrupt.id);
+        return { interrupt, tool, cause: tool?.decisions?.at(-1) };
+      });
+      const { constraints } = outcome.interrupts[0].metadata.pleat;
+      this.approval = { kind: "approval", questions, constraints, answered: false };
       items.push(this.approval);
     } else if (outcome.type === "cancelled") {
       items.push({ kind: "stopped" });
+    }
+  }
+
+  /**
+   * @param {{ mission: string[], missionKinds: string[] }} memory
+   * @param {Chat.Item[]} items
+   */
+  #noteOtherBranches({ mission, missionKinds }, items) {
+    const lines = mission.filter((line, index) => missionKinds[index] === "elsewhere" && !this.#elsewhere.has(line));
+    if (lines.length > 0) {
+      lines.forEach((line) => this.#elsewhere.add(line));
+      items.push({ kind: "elsewhere", lines });
     }
   }
 }

@@ -7,14 +7,24 @@ import { html, nothing, repeat } from "../libraries.js";
 import { disclosure } from "../ui/disclosure.js";
 import { icon } from "../ui/icons.js";
 import { markdown } from "../ui/markdown.js";
-import { code } from "../ui/parts.js";
+import { bullets, code } from "../ui/parts.js";
 import { approvalView } from "./approval.js";
+import { decisionView } from "./decision.js";
 
 /**
  * @typedef {object} Place
  * @property {import("./session.js").Session} session
+ * @property {import("./files.js").StoredFiles} files
  * @property {() => void} touch has this turn drawn again
  */
+
+const FAILURES = {
+  failed: "Failed",
+  rejected: "Rejected",
+  denied: "Denied",
+  not_run: "Not run",
+  unknown: "Outcome unknown",
+};
 
 const COMPACTIONS = {
   summary: "Summarised older turns",
@@ -67,7 +77,9 @@ function itemView(item, place) {
     case "stopped":
       return html`<p class="muted stopped">${icon("stop")}Stopped. Send a message to carry on.</p>`;
     case "failure":
-      return html`<p class="callout bad"><b>This turn ended early.</b> ${item.message} Send a message to carry on.</p>`;
+      return html`<p class="callout bad"><b>This turn ended early.</b> ${item.message}</p>`;
+    case "elsewhere":
+      return html`<div class="callout warn fine">${bullets(item.lines)}</div>`;
   }
 }
 
@@ -76,7 +88,7 @@ function itemView(item, place) {
  * @param {Place} place
  */
 function toolCard(tool, place) {
-  const { id, name, result, delegated } = tool;
+  const { id, name, result, delegated, decisions = [] } = tool;
   const summary = html`
     ${icon(result ? (result.failed ? "warning" : delegated ? "agent" : "check") : "clock")}
     ${delegated ? html`<b>Sub-agent</b>` : html`<code>${name}</code>`}
@@ -84,6 +96,7 @@ function toolCard(tool, place) {
     <span class="cost">${result ? cost(result) : "Waiting"}</span>
   `;
   const body = () => html`
+    ${decisions.map(decisionView)}
     ${
       delegated
         ? html`<p class="verbatim muted">${delegated.task}</p>
@@ -98,12 +111,14 @@ function toolCard(tool, place) {
               <h3 class="eyebrow">What the model saw</h3>
               <button class="small" @click=${() => showResult(place.session.id, id, name)}>Whole result</button>
             </div>
-            ${code(result.view)}
+            ${code(result.view)} ${place.files.view(result.files ?? [], place.touch)}
           `
         : nothing
     }
   `;
-  return disclosure(tool, { kind: result?.failed ? "tool failed" : "tool", summary, body, onToggle: place.touch });
+  const kind = result?.failed ? "tool failed" : "tool";
+  const denial = tool.open ? undefined : decisions.find(({ effect }) => effect === "deny");
+  return html`${disclosure(tool, { kind, summary, body, onToggle: place.touch })}${denial ? decisionView(denial) : nothing}`;
 }
 
 /** @param {string} json a call's arguments, which lose their punctuation to fit on a line */
@@ -115,9 +130,9 @@ function gist(json) {
 }
 
 /** @param {NonNullable<Chat.Tool["result"]>} result */
-function cost({ failed, tokens, wholeTokens }) {
-  if (failed) {
-    return "Failed";
+function cost({ status, tokens, wholeTokens }) {
+  if (status !== "ok") {
+    return FAILURES[status];
   }
   return wholeTokens > tokens ? `${count(tokens)} of ${count(wholeTokens)} tokens` : counted(tokens, "token");
 }

@@ -1,5 +1,5 @@
 import { Thread } from "../../client/pleat.js";
-import { get, path, ticket } from "../api.js";
+import { ticket } from "../api.js";
 import { redraw } from "../screen.js";
 import { notify } from "../ui/notice.js";
 import { Conversation } from "./conversation.js";
@@ -7,38 +7,51 @@ import { Outgoing } from "./outgoing.js";
 
 /** @import { Frame } from "../../client/pleat.js" */
 
+/** The errors that mean that there is no such thread. */
+const GONE = new Set(["not_found", "thread_deleted"]);
+
 /** One thread on screen: its socket, what has happened in it, and what the user can do to it. */
 export class Session {
   conversation = new Conversation();
   /** Whether the thread so far has arrived. Nothing is drawn piecemeal before that. */
   replayed = false;
-  /** Why the server will not let this thread be followed. */
-  ended = "";
+  /** @type {{ gone: boolean, message: string } | undefined} why the server will not let this thread be followed */
+  ended;
+  /** When the agent last did anything. */
+  heardAt = Date.now();
   outgoing;
 
   #thread;
   #listener;
-  #lastError = "";
+  /** @type {Chat.Waiting[]} the messages in the server's inbox, from any tab */
+  #queue = [];
+  /** @type {Session["ended"]} */
+  #lastError;
 
   /**
    * @param {string} id
-   * @param {{ accepted: () => void, refused: (text: string) => void }} listener
+   * @param {{ changed: () => void, refused: (text: string) => void }} listener `changed` is called when the thread's
+   *   status may have
    */
   constructor(id, listener) {
     this.id = id;
     this.outgoing = new Outgoing(id);
     this.#listener = listener;
+    const agent = this.outgoing.messages.find((message) => message.agent)?.agent;
     this.#thread = new Thread({
       thread: id,
-      agent: this.outgoing.messages.find((message) => message.agent)?.agent,
+      agent,
+      create: Boolean(agent),
+      changes: true,
       ticket,
       onFrame: (frame) => this.#take(frame),
+      onUnsent: (frame) => this.#unsent(frame.type),
       onReset: () => Object.assign(this, { conversation: new Conversation(), replayed: false }),
       onStatus: (status) => {
         this.replayed ||= status === "live";
-        this.ended = status === "closed" ? this.#lastError : "";
-        if (status === "live") {
-          void this.refreshConstraints();
+        this.ended = status === "closed" ? this.#lastError : undefined;
+        if (status === "live" || this.ended) {
+          listener.changed();
         }
         redraw();
       },
@@ -48,6 +61,13 @@ export class Session {
 
   get status() {
     return this.#thread.status;
+  }
+
+  /** @returns {Chat.Waiting[]} the messages that have not begun their turn, in the order in which they will */
+  get waiting() {
+    const queued = new Set(this.#queue.map(({ id }) => id));
+    const own = this.outgoing.messages.filter(({ id }) => !queued.has(id));
+    return [...this.#queue.map((message) => ({ ...message, stored: true })), ...own];
   }
 
   /**
@@ -60,62 +80,98 @@ export class Session {
   }
 
   stop() {
-    this.#sent(this.#thread.cancel());
+    return this.#thread.cancel({ message: this.conversation.turns.at(-1)?.id }) || this.#unsent("cancel");
+  }
+
+  /** @param {string} message the id of one that is queued */
+  withdraw(message) {
+    if (this.#thread.cancel({ message })) {
+      this.#giveBack(message);
+    } else {
+      this.#unsent("cancel");
+    }
   }
 
   /** @param {Parameters<Thread["resume"]>[0]} answers */
   answer(answers) {
-    this.#sent(this.#thread.resume(answers));
+    this.#markAnswerSent(true);
+    return this.#thread.resume(answers) || this.#unsent("resume");
   }
 
-  /** No event is sent between runs, so an open approval card has to ask what is pinned now. */
-  async refreshConstraints() {
+  close() {
+    this.#lastError = undefined;
+    this.#thread.close();
+  }
+
+  /** @param {boolean} sent */
+  #markAnswerSent(sent) {
     const { approval, turns } = this.conversation;
-    const pinned = approval && (await get(path`/v1/threads/${this.id}/constraints`).catch(() => undefined));
-    if (pinned) {
-      approval.questions.forEach(({ interrupt }) => (interrupt.metadata.pleat.constraints = pinned.items));
+    if (approval) {
+      approval.sent = sent;
       turns[turns.length - 1].version++;
       redraw();
     }
   }
 
-  close() {
-    this.#thread.close();
-  }
-
-  /** @param {boolean} went */
-  #sent(went) {
-    if (!went) {
-      notify("That was not sent, because there is no connection. Try again when it is back.", { bad: true });
+  /** @param {string} type of the frame */
+  #unsent(type) {
+    this.#markAnswerSent(false);
+    const what = type === "cancel" ? "Stop" : "Your answer";
+    if (this.status !== "closed") {
+      notify(`${what} was not sent, because the connection is lost. Try again when it is back.`, { bad: true });
     }
   }
 
   /** @param {Frame} frame */
   #take(frame) {
     if (frame.type === "accepted") {
-      this.#listener.accepted();
+      this.#thread.create = false;
     } else if (frame.type === "error") {
       this.#refused(frame);
+    } else if (frame.type === "queue") {
+      const begun = new Set(this.conversation.turns.map(({ id }) => id));
+      this.#queue = frame.messages.filter((/** @type {Chat.Waiting} */ { id }) => !begun.has(id));
     } else {
+      this.heardAt = Date.now();
       this.conversation.take(frame);
       if (frame.type === "RUN_STARTED" && frame.input) {
-        this.outgoing.remove(frame.input.messages.at(-1).id);
+        this.#forget(frame.input.messages.at(-1).id);
       }
     }
     if (this.replayed) {
       redraw();
+      if (frame.type.startsWith("RUN_")) {
+        this.#listener.changed();
+      }
     }
   }
 
   /** @param {Frame} error */
   #refused({ id, code, message }) {
-    this.#lastError = message;
-    const unsent = this.outgoing.remove(id);
-    if (unsent) {
-      this.#listener.refused(unsent.text);
+    const unsent = this.#giveBack(id);
+    if (code === "closed" || code === "withdrawn") {
+      return;
     }
-    if (unsent || (this.replayed && code !== "thread_deleted")) {
+    this.#lastError = { gone: GONE.has(code), message };
+    this.#markAnswerSent(false);
+    if (unsent || (this.replayed && !GONE.has(code))) {
       notify(message, { bad: true });
     }
+  }
+
+  /** @param {string} id of a message, which goes back to the box if it was written in this tab */
+  #giveBack(id) {
+    const own = this.#forget(id);
+    if (own) {
+      this.#listener.refused(own.text);
+    }
+    redraw();
+    return own;
+  }
+
+  /** @param {string} id */
+  #forget(id) {
+    this.#queue = this.#queue.filter((message) => message.id !== id);
+    return this.outgoing.remove(id);
   }
 }

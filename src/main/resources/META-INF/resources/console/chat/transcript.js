@@ -1,17 +1,17 @@
 import { counted } from "../format.js";
 import { guard, html, nothing, ref, repeat } from "../libraries.js";
 import { focusOn, redraw } from "../screen.js";
-import { icon } from "../ui/icons.js";
-import { itemsView } from "./items.js";
+import { activity, announcement } from "./activity.js";
+import { turnView, words } from "./turn.js";
 
 const TURNS_AT_ONCE = 20;
-const LONG_MESSAGE_CHARS = 1500;
+
 const NEAR_THE_END_PIXELS = 40;
 
 /** A thread's latest turns. It keeps to the end as they grow, unless the user has scrolled away. */
 export class Transcript {
   #session;
-  #pin;
+  #host;
   /** @type {number | undefined} the first turn that is drawn */
   #first;
   #following = true;
@@ -20,13 +20,17 @@ export class Transcript {
   #scroller;
   #growth = new ResizeObserver(() => this.#following && this.follow());
 
-  /**
-   * @param {import("./session.js").Session} session
-   * @param {(text: string) => unknown} pin
-   */
-  constructor(session, pin) {
-    this.#session = session;
-    this.#pin = pin;
+  /** Keeps the length of a wait up to date. */
+  #clock = setInterval(() => this.#session.conversation.running && redraw(), 1000);
+
+  /** @param {import("./turn.js").Host} host */
+  constructor(host) {
+    this.#session = host.session;
+    this.#host = host;
+  }
+
+  close() {
+    clearInterval(this.#clock);
   }
 
   follow() {
@@ -35,10 +39,10 @@ export class Transcript {
   }
 
   view() {
-    const { conversation, replayed, outgoing } = this.#session;
+    const { conversation, replayed, waiting, heardAt } = this.#session;
     const turns = replayed ? conversation.turns : [];
     const first = replayed ? (this.#first ??= Math.max(0, turns.length - TURNS_AT_ONCE)) : (this.#first = undefined);
-    const waits = conversation.running || conversation.approval;
+
     return html`
       <section class="transcript" aria-label="Conversation" tabindex="0" ${ref(this.#watch)} @scroll=${this.#scrolled}>
         <div class="turns" @click=${this.#clicked}>
@@ -46,44 +50,40 @@ export class Transcript {
           ${repeat(
             turns.slice(first),
             (turn) => turn,
-            (turn) => guard([turn.version], () => this.#turn(turn)),
+            (turn, index) => this.#turn(turn, (first ?? 0) + index + 1),
           )}
-          ${replayed && conversation.running ? html`<p class="working" aria-hidden="true">${activity(conversation.retry)}</p>` : nothing}
-          ${outgoing.messages.map(
-            ({ text }) => html`
-              <div class="request waiting">
-                ${words(text)}
-                <small>${waits ? "Queued until this turn ends" : "Sending"}</small>
-              </div>
-            `,
-          )}
+          ${replayed && conversation.running ? html`<p class="working" aria-hidden="true">${activity(conversation, Date.now() - heardAt)}</p>` : nothing}
+          ${waiting.map((message) => this.#waiting(message))}
         </div>
       </section>
       <p class="unseen" role="status">${replayed ? announcement(conversation) : ""}</p>
     `;
   }
 
-  /** @param {Chat.Turn} turn */
-  #turn(turn) {
-    const touch = () => {
-      turn.version++;
-      redraw();
-    };
+  /**
+   * @param {Chat.Turn} turn
+   * @param {number} number
+   */
+  #turn(turn, number) {
+    const { conversation, waiting } = this.#session;
+    const versions = this.#host.versions(number);
+    const queued = turn === conversation.turns.at(-1) && waiting.length;
+    return guard([turn.version, conversation.running, this.#host.writable(), String(versions), queued], () =>
+      turnView(turn, versions, this.#host),
+    );
+  }
+
+  /** @param {Chat.Waiting} message */
+  #waiting({ id, text, files = [], stored }) {
+    const { running, approval } = this.#session.conversation;
+    const queued = stored && (running || approval);
     return html`
-      <article class="turn" data-turn=${turn.id} tabindex="-1">
-        <div class="request">
-          <button
-            class="quiet"
-            aria-label="Pin this message"
-            title="Pin this message"
-            @click=${() => this.#pin(turn.request)}
-          >
-            ${icon("pin")}
-          </button>
-          ${words(turn.request)}
-        </div>
-        ${itemsView(turn.items, { session: this.#session, touch })}
-      </article>
+      <div class="request waiting">
+        ${words([text, ...files].filter(Boolean).join("\n"))}
+        <small>
+          ${queued ? html`Queued until this turn ends. <button class="link" @click=${() => this.#session.withdraw(id)}>Withdraw</button>` : "Sending"}
+        </small>
+      </div>
     `;
   }
 
@@ -115,34 +115,4 @@ export class Transcript {
     this.#following = atTheEnd || (this.#following && scrollTop >= this.#lastTop);
     this.#lastTop = scrollTop;
   };
-}
-
-/** @param {string} text a user's message, which scrolls if it is long */
-function words(text) {
-  const long = text.length > LONG_MESSAGE_CHARS;
-  return html`<p class="verbatim ${long ? "long" : ""}" tabindex=${long ? 0 : nothing}>${text}</p>`;
-}
-
-/** @param {Chat.Retry | undefined} retry */
-function activity(retry) {
-  if (!retry) {
-    return "Working";
-  }
-  const { cause, attempt, delay, model } = retry;
-  const when = delay > 0 ? `after ${counted(Math.ceil(delay / 1000), "second")}` : `on the model ${model}`;
-  return `Trying again ${when} (attempt ${attempt}). ${cause}`;
-}
-
-/**
- * For a screen reader, which would otherwise read every token.
- * @param {import("./conversation.js").Conversation} conversation
- */
-function announcement({ running, approval, phase, retry, turns }) {
-  if (approval) {
-    return "The agent needs approval.";
-  }
-  if (running) {
-    return retry ? activity(retry) : `The agent is working${phase && `, in the phase ${phase}`}.`;
-  }
-  return turns.length > 0 ? "The agent has finished." : "";
 }

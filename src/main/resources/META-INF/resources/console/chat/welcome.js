@@ -1,18 +1,32 @@
 import { label } from "../format.js";
 import { html, nothing } from "../libraries.js";
+import { addressOf } from "../routes.js";
 import { redraw } from "../screen.js";
 import { site } from "../site.js";
+import { Draft } from "../ui/draft.js";
 import { changed } from "../ui/forms.js";
 import { icon } from "../ui/icons.js";
 import { empty } from "../ui/parts.js";
 import { Composer } from "./composer.js";
+import { postWithFiles } from "./files.js";
 import { startThread } from "./outgoing.js";
 
 /** A new chat: who to ask, and what. */
 export class WelcomePage {
   title = "New chat";
-  #agent = site.agents[0]?.id;
-  #composer = new Composer((text, pin) => startThread(this.#agent, text, pin));
+  #chosen = new Draft("", "agent");
+  #composer = new Composer("", async (message) => {
+    if (message.files.length === 0) {
+      startThread(this.#agent, message.text, message.pin);
+    } else {
+      await postWithFiles(message.id, { ...message, agent: this.#agent });
+      location.hash = addressOf("chat", message.id);
+    }
+  });
+
+  get #agent() {
+    return (site.agents.find(({ id }) => id === this.#chosen.text) ?? site.agents[0]).id;
+  }
 
   view() {
     if (site.agents.length === 0) {
@@ -47,7 +61,7 @@ export class WelcomePage {
   /** @param {Api.Agent} agent */
   #choice({ id, description }) {
     const choose = changed((agent) => {
-      this.#agent = agent;
+      this.#chosen.keep(agent);
       redraw();
     });
     return html`

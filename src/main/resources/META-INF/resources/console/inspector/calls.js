@@ -1,12 +1,15 @@
-import { count, counted, percent } from "../format.js";
+import { get, path } from "../api.js";
+import { count, counted } from "../format.js";
 import { guard, html, nothing } from "../libraries.js";
 import { redraw } from "../screen.js";
 import { figures } from "../ui/parts.js";
 import { tokenChart } from "./chart.js";
 import { showPrompt } from "./prompt.js";
 import { regionList } from "./regions.js";
+import { saving, savingInWords } from "./saving.js";
 
 const CALLS_AT_ONCE = 60;
+const LEDGER_PAGE = 1000;
 
 /** What the model was sent, call by call. */
 export class CallsTab {
@@ -14,6 +17,9 @@ export class CallsTab {
   #fullHistory = true;
   /** @type {number | undefined} where the chart ends, unless it follows the latest call */
   #end;
+  /** @type {Map<number, Api.Usage | undefined>} the provider's count of each call that has been looked up */
+  #reported = new Map();
+  #askedUpTo = 0;
 
   /** @param {string} thread */
   constructor(thread) {
@@ -23,12 +29,30 @@ export class CallsTab {
   /**
    * @param {Api.Call[]} calls
    * @param {Api.Budget | undefined} caps
+   * @param {boolean} resting whether every call has ended
    */
-  view(calls, caps) {
+  view(calls, caps, resting) {
     const latest = calls.at(-1);
-    return guard([latest, latest?.cut, caps, this.#fullHistory, this.#end], () =>
+    if (resting && calls.length > this.#askedUpTo) {
+      this.#askedUpTo = calls.length;
+      void this.#readLedger();
+    }
+    return guard([latest, latest?.cut, caps, this.#fullHistory, this.#end, this.#reported.size], () =>
       latest ? this.#draw(calls, latest, caps) : html`<p class="muted">The model has not been called yet.</p>`,
     );
+  }
+
+  /** Until this has answered, or if it fails, the saving rests on an estimate of what was cached. */
+  async #readLedger() {
+    const address = path`/v1/threads/${this.#thread}/calls?offset=${this.#reported.size}&limit=${LEDGER_PAGE}`;
+    /** @type {Api.Page<{ call: number, status: string, usage?: Api.Usage }>} */
+    const { items } = await get(address).catch(() => ({ items: [] }));
+    const ended = items.filter(({ status }) => status !== "running");
+    ended.forEach(({ call, usage }) => this.#reported.set(call, usage));
+    redraw();
+    if (ended.length === LEDGER_PAGE) {
+      await this.#readLedger();
+    }
   }
 
   /**
@@ -50,8 +74,15 @@ export class CallsTab {
       ${figures([
         ["Largest call", count(largest), "tokens"],
         ["Sent in all", count(sent), `in ${counted(calls.length, "call")}`],
-        ["Full history", count(unfolded), sent < unfolded ? `${percent(1 - sent / unfolded)} saved` : "estimated"],
+        ["Full history", count(unfolded), "estimated"],
       ])}
+      <p class="saving fine">
+        <span class="muted">Against the full history:</span>
+        <b>${savingInWords(saving(calls, this.#reported))}</b>
+        <span class="muted">if a cached token costs a tenth, and</span>
+        <b>${savingInWords(1 - sent / (unfolded || sent))}</b>
+        <span class="muted">with no cache.</span>
+      </p>
       <h3 class="eyebrow">Tokens per call</h3>
       ${tokenChart(calls.slice(start, end), { fullHistory: this.#fullHistory, choose })}
       <div class="legend">

@@ -1,10 +1,12 @@
 import { get, path, request, send } from "../api.js";
+import { checkView } from "../chat/decision.js";
 import { label } from "../format.js";
 import { guard, html, nothing } from "../libraries.js";
 import { confirmThen } from "../ui/dialog.js";
 import { Loaded } from "../ui/loaded.js";
 import { attempt, notify } from "../ui/notice.js";
 import { bullets, properties, resourceLink } from "../ui/parts.js";
+import { whileWatched } from "../ui/watch.js";
 import { notes } from "./fold.js";
 import { resultButton } from "./result.js";
 import { summaryView } from "./summary.js";
@@ -19,14 +21,10 @@ export class MemoryTab {
   #memory;
   #version = 0;
   #timer = 0;
-  #onConstraints;
+  #stopWatching = whileWatched(() => this.#memory?.reload());
 
-  /**
-   * @param {string} thread
-   * @param {() => unknown} onConstraints called once the user has changed them
-   */
-  constructor(thread, onConstraints) {
-    this.#onConstraints = onConstraints;
+  /** @param {string} thread */
+  constructor(thread) {
     this.#thread = thread;
   }
 
@@ -37,6 +35,7 @@ export class MemoryTab {
 
   close() {
     clearTimeout(this.#timer);
+    this.#stopWatching();
   }
 
   /** @param {number} version of the conversation's memory; a burst of changes is fetched once */
@@ -113,10 +112,15 @@ export class MemoryTab {
   }
 
   /** @param {Api.Constraint} constraint */
-  #constraint({ id, quote, by, turn }) {
+  #constraint(constraint) {
+    const { id, quote, by, turn } = constraint;
     const lift = () => this.#changeConstraints("DELETE", path`/v1/threads/${this.#thread}/constraints/${id}`);
     return html`
-      <p><q>${quote}</q> <small class="muted">Turn ${turn}, pinned by ${by === "user" ? "you" : `the ${by}`}</small></p>
+      <p>
+        <q>${quote}</q>
+        <small class="muted">Turn ${turn}, pinned by ${by === "user" ? "you" : `the ${by}`}</small
+        >${checkView(constraint)}
+      </p>
       <button class="small" aria-label="Lift: ${quote}" @click=${lift}>Lift</button>
     `;
   }
@@ -142,9 +146,7 @@ export class MemoryTab {
       const { status } = await request(method, address, body);
       const done = method === "POST" ? "Pinned. It is in every prompt until you lift it." : "Lifted.";
       notify(status === STORED_FOR_LATER ? "That will take effect when the agent's current step ends." : done);
-      this.#onConstraints();
-      await this.#memory?.reload();
-    });
+    }).then(() => this.#memory?.reload());
 }
 
 /** @param {unknown[]} rows */

@@ -25,7 +25,7 @@ export class Inspector {
   constructor(session) {
     this.#session = session;
     this.#calls = new CallsTab(session.id);
-    this.#memory = new MemoryTab(session.id, () => session.refreshConstraints());
+    this.#memory = new MemoryTab(session.id);
     hasRoom.addEventListener("change", this.#fit);
   }
 
@@ -82,7 +82,7 @@ export class Inspector {
     }
     switch (this.#tab) {
       case "Context":
-        return html`${this.#calls.view(conversation.calls, agent?.budget)}`;
+        return html`${this.#calls.view(conversation.calls, agent?.budget, !conversation.running)}`;
       case "Memory":
         return this.#memory.view(conversation.memoryVersion);
       case "Journal":

@@ -52,12 +52,6 @@ export function noneYet(things, next = html`<a href="#/chat">Ask Launchpad</a> t
   return empty(`No ${things} yet`, shop?.hasData ? next : html`Begin by <a href="#/import">importing your orders</a>.`);
 }
 
-/**
- * A click handler that ignores the second half of a double click, which may land on something else.
- * @param {() => unknown} act
- */
-export const singleClick = (act) => (/** @type {MouseEvent} */ event) => event.detail < 2 && act();
-
 /** @param {Api.Customer} customer */
 export function nameOf({ id, customerId, firstName, lastName, email }) {
   return [firstName, lastName].filter(Boolean).join(" ") || email || `Customer ${customerId ?? id}`;

@@ -9,7 +9,7 @@ import { page } from "../ui/page.js";
 import { Paged } from "../ui/paged.js";
 import { bullets, resourceLink } from "../ui/parts.js";
 import { count, counted, label, money, when } from "./format.js";
-import { noneYet, pageOf, singleClick, stateBadge } from "./layout.js";
+import { noneYet, pageOf, stateBadge } from "./layout.js";
 
 /** What Compass found, best first. */
 export class OpportunitiesPage {
@@ -109,8 +109,8 @@ function card({ id, kind, status, title, rule, segment, customers, reachable, im
         <p class="muted fine">beyond the ${money(impact.baseline)} that they would spend anyway</p>
         <p>${why.suggestion}</p>
         <div class="row">
-          <button class="primary" @click=${singleClick(() => attempt(buildUnlessLaunched))}>Build this</button>
-          <button @click=${singleClick(() => attempt(mark))}>${label(verb)}</button>
+          <button class="primary" @click=${() => attempt(buildUnlessLaunched)}>Build this</button>
+          <button @click=${() => attempt(mark)}>${label(verb)}</button>
         </div>
       </div>
     </article>
@@ -127,7 +127,7 @@ function offerExisting(campaigns, build) {
   const body = () => html`
     ${bullets(campaigns.map(line))}
     <p>Another campaign would write to the same people again, and to those who were held out.</p>
-    <div class="row end"><button @click=${singleClick(() => attempt(build))}>Build another</button></div>
+    <div class="row end"><button @click=${() => attempt(build)}>Build another</button></div>
   `;
   openDialog({ title: "This audience already has a campaign", body, narrow: true });
 }

@@ -9,9 +9,9 @@ import { icon } from "./icons.js";
 let current;
 
 const element = () => document.querySelector("dialog");
-const close = () => element()?.close();
+export const closeDialog = () => element()?.close();
 
-addEventListener("hashchange", close);
+addEventListener("hashchange", closeDialog);
 
 /** @param {Dialog} dialog */
 export function openDialog(dialog) {
@@ -27,13 +27,13 @@ export function openDialog(dialog) {
  */
 export function confirmThen({ title, text, verb }, act) {
   const agree = () => {
-    close();
+    closeDialog();
     act();
   };
   const body = () => html`
     <p>${text}</p>
     <div class="row end">
-      <button @click=${close}>Keep it</button>
+      <button @click=${closeDialog}>Keep it</button>
       <button class="danger" @click=${agree}>${verb}</button>
     </div>
   `;
@@ -52,7 +52,7 @@ export function dialogView() {
     <dialog class=${current?.narrow ? "narrow" : ""} aria-labelledby="dialog-title" @close=${closed}>
       <div class="dialog-head spread">
         <h2 id="dialog-title">${current?.title}</h2>
-        <button class="quiet" aria-label="Close" @click=${close}>${icon("close")}</button>
+        <button class="quiet" aria-label="Close" @click=${closeDialog}>${icon("close")}</button>
       </div>
       ${current ? keyed(current, html`<div class="dialog-body stack" tabindex="0">${current.body()}</div>`) : nothing}
     </dialog>

@@ -29,3 +29,16 @@ export function submitted(act) {
 export function changed(act) {
   return (/** @type {Event} */ event) => act(/** @type {HTMLInputElement} */ (event.currentTarget).value);
 }
+
+/**
+ * A key handler for a text box in which Enter sends, and Shift+Enter starts a line.
+ * @param {() => unknown} act
+ */
+export function onEnter(act) {
+  return (/** @type {KeyboardEvent} */ event) => {
+    if (event.key === "Enter" && !event.shiftKey && !event.isComposing) {
+      event.preventDefault();
+      act();
+    }
+  };
+}

@@ -3,6 +3,12 @@ import { html } from "../libraries.js";
 /** Strokes on a grid of 24. */
 const PATHS = {
   agent: "M6 4v9a3 3 0 0 0 3 3h10M15 12l4 4-4 4",
+
+  again: "M19 12a7 7 0 1 1-2.3-5.2L19 9M19 4v5h-5",
+  attach: "M16 8v8a4 4 0 0 1-8 0V7a2.7 2.7 0 0 1 5.4 0v8.5a1.4 1.4 0 0 1-2.8 0V8",
+  back: "M14 6l-6 6 6 6",
+  edit: "M5 19l1-4L16 5l3 3L9 18zM14 7l3 3",
+  forward: "M10 6l6 6-6 6",
   chat: "M4 5h16v11H10l-5 4v-4H4zM12 8v5M9.5 10.5h5",
   check: "M5 12.5l4.5 4.5L19 7",
   clock: "M12 4a8 8 0 1 0 0 16 8 8 0 0 0 0-16zM12 8v4l3 2",

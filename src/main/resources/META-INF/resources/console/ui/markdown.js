@@ -16,6 +16,11 @@ const escaped = (text) => text.replace(/[&<>"]/g, (character) => `&#${character.
 
 const marked = new Marked({
   breaks: true,
+  // Answering false leaves the text to Marked's own rule. "3~5 or 7~10" and "2*3*4" are not markup.
+  tokenizer: {
+    del: (source) => (source.startsWith("~~") ? false : undefined),
+    emStrong: (source, _, before = "") => (/^\*[^*]/.test(source) && /[\w)]/.test(before) ? undefined : false),
+  },
   renderer: {
     html: ({ text, block }) => (block ? `<p>${escaped(text)}</p>` : escaped(text)),
     image: ({ href, text }) => `<a href="${escaped(href)}">Image: ${escaped(text || href)}</a>`,

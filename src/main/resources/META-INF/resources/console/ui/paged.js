@@ -10,7 +10,7 @@ import { Loaded } from "./loaded.js";
 export class Paged {
   #offset = 0;
   #size;
-  /** @type {Loaded<Api.Page<T> & { offset: number }>} */
+  /** @type {Loaded<Api.Page<T> & { offset: number, complete?: boolean }>} */
   #page;
 
   /** @param {() => string} address which may have a query */
@@ -21,6 +21,11 @@ export class Paged {
       const url = address();
       return { offset, ...(await get(`${url}${url.includes("?") ? "&" : "?"}offset=${offset}&limit=${size}`)) };
     });
+  }
+
+  /** Whether the server stopped a search before its end. */
+  get partial() {
+    return this.#page.value?.complete === false;
   }
 
   async reload(offset = this.#offset) {

@@ -1,6 +1,7 @@
 /** Small pieces that many pages draw. */
 import { html, nothing } from "../libraries.js";
 import { addressOfResource } from "../routes.js";
+import { icon } from "./icons.js";
 
 const MOST_CODE_CHARS = 100_000;
 
@@ -71,6 +72,18 @@ export function table(name, headings, rows) {
 export function code(text) {
   const cut = text.length > MOST_CODE_CHARS ? "\n[Cut here. Download it for the rest.]" : "";
   return html`<pre class="code" tabindex="0">${text.slice(0, MOST_CODE_CHARS)}${cut}</pre>`;
+}
+
+/**
+ * A button that shows only an icon.
+ * @param {import("./icons.js").IconName} picture
+ * @param {string} name
+ * @param {() => unknown} act
+ */
+export function iconButton(picture, name, act) {
+  return html`<button type="button" class="quiet" aria-label=${name} title=${name} @click=${() => act()}>
+    ${icon(picture)}
+  </button>`;
 }
 
 /** @param {Api.Pointer} pointer */
