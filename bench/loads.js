@@ -13,7 +13,7 @@ import { redisTraffic, startPleat, startRedis } from "./processes.js";
 /** @typedef {{ server: Program, redis: Program, another: () => Promise<Program> }} Stage */
 
 const LARGE = JSON.stringify(
-  Array.from({ length: 68_700 }, (_, id) => ({ id, sku: `P${id % 977}`, name: `Lantern no. ${id}`, cents: id % 4000 })),
+  Array.from({ length: 74_800 }, (_, id) => ({ id, sku: `P${id % 977}`, name: `Lantern no. ${id}`, cents: id % 4000 })),
 );
 
 /** The model and the tools act as the last request says. A load can hold them up. */
@@ -92,7 +92,7 @@ const LOADS = {
     const client = await open(server);
     await client.say("Fetch.");
     await client.say("Sum.");
-    return `${script.results.slice(1).filter((view) => /687\d\d/.test(view)).length} answers`;
+    return `${script.results.slice(1).filter((view) => /748\d\d/.test(view)).length} answers`;
   },
 
   async "100 queued messages"({ server, redis }, script) {
@@ -178,6 +178,7 @@ export async function loads(only = "") {
     const another = () => startPleat({ model: model.url, redis, agent, heap: "512m" });
     const server = await another();
     rows.push(await besideBystander(name, server, () => load({ server, redis, another }, script)));
+    console.error(`${name}: ${rows[rows.length - 1].outcome}`);
     await server.stop();
     await redis.stop();
     model.stop();

@@ -104,7 +104,8 @@ public class MemoryRoutes {
    * Answers 200 once the change is made, or 202 if it is stored and waits for a long step to end.
    */
   private Uni<RestResponse<Page<Constraint>>> change(String id, Input input) {
-    Uni<Boolean> taken = engine.log().inbox(id).map(waiting -> !waiting.contains(input));
+    Uni<Boolean> taken =
+        engine.log().store().inboxIds(id).map(waiting -> !waiting.contains(input.id()));
     return threads
         .own(id)
         .chain(thread -> engine.send(thread, input))

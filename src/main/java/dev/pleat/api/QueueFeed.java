@@ -8,6 +8,7 @@ import dev.pleat.model.Media;
 import dev.pleat.text.Excerpt;
 import dev.pleat.thread.Entry;
 import dev.pleat.thread.Event;
+import dev.pleat.thread.InboxReader;
 import dev.pleat.thread.Input;
 import dev.pleat.thread.ThreadInfo;
 import dev.pleat.thread.ThreadLog;
@@ -21,10 +22,10 @@ import org.jboss.logging.Logger;
 /** Tells one client which messages wait in a thread's inbox, whenever that changes. */
 final class QueueFeed implements Broadcast.Watcher {
   private static final Logger LOG = Logger.getLogger(QueueFeed.class);
-  private static final int SHOWN_CHARS = 2_000;
 
   private final ThreadLog log;
   private final String threadId;
+  private final InboxReader reader;
   private final String user;
   private final Feed.Client client;
   private final OneAtATime reads = new OneAtATime();
@@ -42,6 +43,7 @@ final class QueueFeed implements Broadcast.Watcher {
 
   private QueueFeed(ThreadLog log, String threadId, String user, Feed.Client client) {
     this.log = log;
+    this.reader = new InboxReader(log.store(), threadId);
     this.threadId = threadId;
     this.user = user;
     this.client = client;
@@ -91,7 +93,8 @@ final class QueueFeed implements Broadcast.Watcher {
   /** Checks the owner after reading, in case another user has just made a thread with this id. */
   private Uni<Void> read() {
     due.set(false);
-    return log.inbox(threadId)
+    return reader
+        .outlines()
         .chain(
             inbox ->
                 log.store()
@@ -127,7 +130,7 @@ final class QueueFeed implements Broadcast.Watcher {
             say ->
                 new Waiting(
                     say.id(),
-                    Excerpt.prefix(say.text(), SHOWN_CHARS),
+                    Excerpt.prefix(say.text(), InboxReader.KEPT_CHARS),
                     say.files().stream().map(Media::name).toList()))
         .toList();
   }

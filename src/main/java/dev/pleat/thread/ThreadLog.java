@@ -56,13 +56,6 @@ public final class ThreadLog {
                 threadId, new ThreadStore.Letter(input.id(), Json.write(input)), maxWaiting));
   }
 
-  public Uni<List<Input>> inbox(String threadId) {
-    return store
-        .inbox(threadId)
-        .emitOn(Infrastructure.getDefaultWorkerPool())
-        .map(letters -> letters.stream().map(each -> Json.read(each.body(), Input.class)).toList());
-  }
-
   /** The write that appends a draft, with a snapshot if one is due. */
   public static ThreadStore.Write encode(Draft draft) {
     boolean due = draft.state().position() / SNAPSHOT_EVERY > draft.base() / SNAPSHOT_EVERY;

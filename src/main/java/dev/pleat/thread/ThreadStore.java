@@ -48,6 +48,22 @@ public interface ThreadStore {
   /** What has been posted and not consumed, oldest first. */
   Uni<List<Letter>> inbox(String threadId);
 
+  /** The ids of {@link #inbox}. A store should give them without reading the bodies. */
+  default Uni<List<String>> inboxIds(String threadId) {
+    return inbox(threadId).map(letters -> letters.stream().map(Letter::id).toList());
+  }
+
+  /** The body of one letter, while it is in the inbox. */
+  default Uni<Optional<String>> letter(String threadId, String id) {
+    return inbox(threadId)
+        .map(
+            letters ->
+                letters.stream()
+                    .filter(each -> each.id().equals(id))
+                    .map(Letter::body)
+                    .findFirst());
+  }
+
   /** Takes the lease, unless someone holds it or the thread does not exist. Marks work as due. */
   Uni<Optional<Lease>> acquire(String threadId, Duration time);
 

@@ -78,6 +78,7 @@ class StockClientIT {
   private static List<String> said(JsonNode messages) {
     return messages
         .valueStream()
+        .filter(message -> !message.path("role").asText().equals("activity"))
         .map(message -> message.path("id").asText() + ": " + message.path("content").asText())
         .toList();
   }
@@ -179,5 +180,37 @@ class StockClientIT {
                 assertThat(system)
                     .contains("The open page: /checkout")
                     .endsWith("Its state: {\"cart\":[\"tea\"]}"));
+  }
+
+  @Test
+  void itDropsAWithdrawnReplyOfALongThreadWithoutBeingSentTheThreadAgain(@TempDir Path folder)
+      throws Exception {
+    CompletableFuture<Boolean> seen = new CompletableFuture<>();
+    Multi<Chunk> cut =
+        Uni.createFrom()
+            .completionStage(seen)
+            .onItem()
+            .transformToMulti(any -> Multi.createFrom().empty());
+    model
+        .then("Read.")
+        .thenStream(
+            prompt ->
+                Multi.createBy()
+                    .concatenating()
+                    .streams(Multi.createFrom().<Chunk>item(new Chunk.Text("A false start")), cut))
+        .then("A true one.");
+    try (ThreadClient socket = Desk.open(id)) {
+      socket.say("word ".repeat(60_000));
+      socket.post("Retry.");
+      socket.until("TEXT_MESSAGE_CONTENT");
+      seen.complete(true);
+      assertThat(Json.write(socket.run().all())).hasSizeLessThan(5_000).contains("pleat.withdrawn");
+      Files.writeString(folder.resolve("frames.json"), Json.write(socket.all().all()));
+    }
+
+    assertThat(
+            client("frames", folder.resolve("frames.json").toString()).path("messages").toString())
+        .contains("A true one.")
+        .doesNotContain("A false start");
   }
 }

@@ -137,7 +137,8 @@ class HostileModelTest {
     do {
       thread.send(message);
       if (!thread.questions().isEmpty()
-          && TestEngine.await(thread.engine().log().inbox(thread.thread().id())).isEmpty()) {
+          && TestEngine.await(thread.engine().log().store().inboxIds(thread.thread().id()))
+              .isEmpty()) {
         thread.send(
             new Input.Resume(
                 "answer-" + unique.incrementAndGet(),

@@ -27,6 +27,10 @@ abstract class WorkContract extends ThreadStoreContract {
     letters.forEach(letter -> done(store.post(id, letter, 3)));
 
     assertThat(done(other.inbox(id))).isEqualTo(letters);
+    assertThat(done(other.inboxIds(id)))
+        .isEqualTo(letters.stream().map(ThreadStore.Letter::id).toList());
+    assertThat(done(other.letter(id, letters.get(0).id()))).contains(letters.get(0).body());
+    assertThat(done(other.letter(id, "never posted"))).isEmpty();
   }
 
   @Test

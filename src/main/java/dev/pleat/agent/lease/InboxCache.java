@@ -2,6 +2,7 @@ package dev.pleat.agent.lease;
 
 import dev.pleat.async.OneAtATime;
 import dev.pleat.async.Signal;
+import dev.pleat.thread.InboxReader;
 import dev.pleat.thread.Input;
 import dev.pleat.thread.ThreadLog;
 import dev.pleat.thread.ThreadState;
@@ -16,19 +17,19 @@ import org.jboss.logging.Logger;
 final class InboxCache {
   private static final Logger LOG = Logger.getLogger(InboxCache.class);
 
-  private final ThreadLog log;
-  private final String threadId;
+  private final InboxReader reader;
   private final OneAtATime appendLock;
   private final Supplier<ThreadState> state;
   private final Signal cancel = new Signal();
   private final AtomicBoolean stale = new AtomicBoolean(true);
   private volatile List<Input> waiting = List.of();
+  private volatile boolean nextIsCutShort;
 
   /** Reads share the append lock, so that a read cannot bring back an input just consumed. */
   InboxCache(ThreadLog log, String threadId, OneAtATime appendLock, Supplier<ThreadState> state) {
     this.state = state;
-    this.log = log;
-    this.threadId = threadId;
+
+    this.reader = new InboxReader(log.store(), threadId);
     this.appendLock = appendLock;
   }
 
@@ -37,7 +38,8 @@ final class InboxCache {
   }
 
   Uni<List<Input>> waiting() {
-    return stale.get()
+    // Under the lock, since a read that is under way may be bringing the rest of the next message.
+    return stale.get() || nextIsCutShort
         ? appendLock.run(this::refresh).map(done -> waiting)
         : Uni.createFrom().item(waiting);
   }
@@ -57,10 +59,11 @@ final class InboxCache {
   }
 
   private Uni<Void> refresh() {
-    if (!stale.getAndSet(false)) {
+    if (!stale.getAndSet(false) && !nextIsCutShort) {
       return Uni.createFrom().voidItem();
     }
-    return log.inbox(threadId)
+    return reader
+        .withNextMessage()
         .invoke(this::set)
         .onFailure()
         .invoke(() -> stale.set(true))
@@ -69,6 +72,7 @@ final class InboxCache {
 
   private void set(List<Input> inputs) {
     waiting = inputs;
+    nextIsCutShort = reader.lacksNextMessage(inputs);
     cancel.set(
         inputs.stream()
             .anyMatch(

@@ -118,7 +118,7 @@ final class Follower implements Broadcast.Watcher {
     }
     ThreadStore store = engine.log().store();
     return store
-        .inbox(threadId)
+        .inboxIds(threadId)
         .chain(
             waiting ->
                 store

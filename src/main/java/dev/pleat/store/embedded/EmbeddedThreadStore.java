@@ -118,6 +118,26 @@ public final class EmbeddedThreadStore implements ThreadStore {
   }
 
   @Override
+  public Uni<List<String>> inboxIds(String threadId) {
+    return query(
+        sql ->
+            sql.texts(
+                "SELECT id FROM letters WHERE thread = ? AND body IS NOT NULL ORDER BY arrival",
+                threadId));
+  }
+
+  @Override
+  public Uni<Optional<String>> letter(String threadId, String id) {
+    return query(
+        sql ->
+            sql.first(
+                "SELECT body FROM letters WHERE thread = ? AND id = ?",
+                row -> row.getString(1),
+                threadId,
+                id));
+  }
+
+  @Override
   public Uni<Optional<Lease>> acquire(String threadId, Duration time) {
     return change(threadId, row -> row.acquire(time));
   }

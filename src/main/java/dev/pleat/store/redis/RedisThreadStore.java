@@ -177,6 +177,16 @@ public final class RedisThreadStore implements ThreadStore, AutoCloseable {
   }
 
   @Override
+  public Uni<List<String>> inboxIds(String threadId) {
+    return threads.list(threadId, "inbox");
+  }
+
+  @Override
+  public Uni<Optional<String>> letter(String threadId, String id) {
+    return threads.field(threadId, "letters", id).map(body -> body.filter(text -> !text.isEmpty()));
+  }
+
+  @Override
   public Uni<Optional<Lease>> acquire(String threadId, Duration time) {
     return Uni.createFrom()
         .item(() -> new Lease(threadId, UUID.randomUUID().toString()))

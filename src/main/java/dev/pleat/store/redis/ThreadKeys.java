@@ -46,6 +46,11 @@ record ThreadKeys(Link link) {
         .map(value -> Optional.ofNullable(value).map(Response::toString));
   }
 
+  Uni<List<String>> list(String threadId, String part) {
+    return link.send(Command.LRANGE, key(threadId, part), 0, -1)
+        .map(all -> items(all).map(Response::toString).toList());
+  }
+
   Uni<Long> length(String threadId, String part, String field) {
     return link.send(Command.HSTRLEN, key(threadId, part), field).map(Response::toLong);
   }
