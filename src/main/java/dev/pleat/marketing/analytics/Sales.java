@@ -84,7 +84,7 @@ record Sales(Sql sql, ShopStatus shop, Period period, Clause audience) {
   ObjectNode topCustomers(int limit) throws SQLException {
     String select =
         """
-        SELECT COALESCE(c.external_id, c.email, c.phone), COALESCE(c.country, t.country),
+        SELECT COALESCE(c.external_id, c.email, c.phone, 'erased'), COALESCE(c.country, t.country),
           best.net, best.purchases, t.last_purchase_at
         FROM (SELECT o.customer_id, SUM(o.net) AS net, COUNT(*) FILTER (WHERE o.gross > 0) AS purchases
               FROM orders o WHERE o.customer_id IS NOT NULL AND""";

@@ -9,6 +9,8 @@ import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.Response;
+import jakarta.ws.rs.core.StreamingOutput;
 import org.eclipse.microprofile.openapi.annotations.media.Content;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.eclipse.microprofile.openapi.annotations.parameters.RequestBody;
@@ -60,5 +62,17 @@ public class SegmentRoutes {
   @Path("/{id}/customers")
   public Page<Profile> members(@RestPath String id, @BeanParam Paging paging) {
     return profiles.page(segments, segments.get(id).condition(), paging);
+  }
+
+  /** Every member, for a spreadsheet. */
+  @GET
+  @Path("/{id}/customers.csv")
+  public Response csv(@RestPath String id) {
+    Segment segment = segments.get(id);
+    StreamingOutput body =
+        out -> new SegmentCsv(segments, profiles).write(segment.condition(), out);
+    return Response.ok(body, "text/csv; charset=utf-8")
+        .header("Content-Disposition", "attachment; filename=" + segment.id() + ".csv")
+        .build();
   }
 }

@@ -25,9 +25,13 @@ final class CustomerLoader implements Loader {
   public boolean load(Cells row) throws SQLException {
     String id = row.customerId();
     Phone phone = row.phone();
+    String email = row.email();
+    if (job.identities().erased().leaveOut(id, email, phone, job.tally())) {
+      return false;
+    }
     Person person =
         new Person(
-            row.email(),
+            email,
             addressOf(phone),
             row.id(Column.PUSH_TOKEN),
             row.optional(Column.FIRST_NAME),

@@ -44,6 +44,9 @@ final class EventLoader implements Loader {
   /** Says whether the event was stored: a repeat and an anonymous visitor's are not. */
   boolean store(@Nullable String customerId, @Nullable String email, Event event)
       throws SQLException {
+    if (job.identities().erased().leaveOut(customerId, email, null, job.tally())) {
+      return false;
+    }
     Long customer = job.identities().resolveForeign(customerId, email);
     if (customer == null) {
       job.tally().warn("The event has no user id or email address, so it was left out.");

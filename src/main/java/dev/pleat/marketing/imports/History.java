@@ -1,5 +1,7 @@
 package dev.pleat.marketing.imports;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.pleat.json.Json;
 import dev.pleat.marketing.shop.Shop;
@@ -9,6 +11,10 @@ import dev.pleat.tool.Refusal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.Collection;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The imports that have been tried, of which the latest can be undone, one after another. */
@@ -63,6 +69,34 @@ public final class History {
             });
     shop.refreshTotals();
     return undone;
+  }
+
+  /**
+   * Drops the copies that undoing needs, and takes these texts out of the reports, which quote
+   * rows. No earlier import can be undone afterwards.
+   */
+  public static void erase(Sql sql, Collection<String> texts) throws SQLException {
+    Undo.forgetAllBut(sql, 0);
+    if (texts.isEmpty()) {
+      return;
+    }
+    Pattern quoted =
+        Pattern.compile(
+            texts.stream()
+                .map(Pattern::quote)
+                .collect(joining("|", "(?iu)(?<![\\p{L}\\p{N}])(", ")(?![\\p{L}\\p{N}])")));
+    UnaryOperator<String> hide = text -> quoted.matcher(text).replaceAll("[erased]");
+    for (Entry entry : sql.list(ENTRIES, History::read)) {
+      ImportReport report = entry.report().reworded(hide);
+      String failure = entry.failure() == null ? null : hide.apply(entry.failure());
+      if (!report.equals(entry.report()) || !Objects.equals(failure, entry.failure())) {
+        sql.update(
+            "UPDATE imports SET report = ?, failure = ? WHERE id = ?",
+            Json.write(report),
+            failure,
+            entry.number());
+      }
+    }
   }
 
   private static void checkUndoable(Sql sql, Entry entry) throws SQLException {

@@ -57,6 +57,7 @@ final class Identities {
   private final Statements statements;
   private final Journal journal;
   private final Map<Names, Long> resolved = new HashMap<>();
+  private final ErasedPeople erased;
   private final boolean anyRemoved;
   private long lastId;
   private boolean merged;
@@ -68,8 +69,13 @@ final class Identities {
   Identities(Statements statements, Journal journal) throws SQLException {
     this.statements = statements;
     this.journal = journal;
+    this.erased = new ErasedPeople(statements);
     this.lastId = journal.highestId(Unit.CUSTOMER);
     this.anyRemoved = statements.sql().number("SELECT 1 FROM removed_customers LIMIT 1") == 1;
+  }
+
+  ErasedPeople erased() {
+    return erased;
   }
 
   /** The customer with this id or email, who is added if new. Null if neither is given. */
@@ -83,10 +89,7 @@ final class Identities {
     Names names = new Names(id, email, phone);
     Long customer = resolved.get(names);
     if (customer == null) {
-      customer = lookUp(id, email);
-      if (phone != null) {
-        customer = customer == null ? byPhone(phone) : withPhone(customer, phone);
-      }
+      customer = identify(id, email, phone);
       if (resolved.size() == MOST_HELD) {
         resolved.clear();
       }
@@ -95,6 +98,22 @@ final class Identities {
       }
     }
     return customer;
+  }
+
+  /** An erased person's orders go to their anonymous customer, who learns nothing from the row. */
+  private @Nullable Long identify(
+      @Nullable String id, @Nullable String email, @Nullable Phone given) throws SQLException {
+    Long anonymous = erased.find(id, email, given);
+    if (anonymous != null) {
+      Known other = id == null ? null : find(BY_ID, id, id);
+      return other == null ? anonymous : other.id();
+    }
+    Long customer = lookUp(id, email);
+    Phone phone = erased.usable(given);
+    if (phone == null) {
+      return customer;
+    }
+    return customer == null ? byPhone(phone) : withPhone(customer, phone);
   }
 
   private @Nullable Long lookUp(@Nullable String id, @Nullable String email) throws SQLException {

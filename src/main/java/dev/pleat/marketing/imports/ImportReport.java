@@ -2,6 +2,7 @@ package dev.pleat.marketing.imports;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,5 +39,16 @@ public record ImportReport(
 
   ImportReport with(Changes made, @Nullable Long inHistory) {
     return new ImportReport(imported, skipped, problems, badRows, made, inHistory);
+  }
+
+  ImportReport reworded(UnaryOperator<String> change) {
+    List<Problem> changed =
+        problems.stream()
+            .map(
+                each ->
+                    new Problem(
+                        each.file(), each.line(), change.apply(each.message()), each.badRow()))
+            .toList();
+    return new ImportReport(imported, skipped, changed, badRows, changes, number);
   }
 }

@@ -152,8 +152,11 @@ final class MessageLoader {
   private boolean identify(JsonNode message) throws SQLException {
     Person person = person(message);
     String messageId = messageId(message);
-    Long customer =
-        job.identities().resolveForeign(Texts.id(text(message.path("userId"))), person.email());
+    String userId = Texts.id(text(message.path("userId")));
+    if (job.identities().erased().leaveOut(userId, person.email(), null, job.tally())) {
+      return false;
+    }
+    Long customer = job.identities().resolveForeign(userId, person.email());
     if (customer == null) {
       job.tally().warn("The message has no userId or email address, so it was left out.");
       return false;

@@ -85,7 +85,8 @@ final class OrderLoader implements Loader {
         job.tally().warn("This unpaid order has no number, and was left out.");
         return false;
       }
-      store(OrderRow.read(cells, status, type), cells);
+      OrderRow row = OrderRow.read(cells, status, type);
+      store(header.has(Column.ORDER) ? row : job.identities().erased().disguised(row), cells);
       return true;
     } catch (BadRow bad) {
       String reference = cells.id(Column.ORDER);

@@ -94,6 +94,11 @@ record OrderRow(
         status);
   }
 
+  OrderRow withReference(String other) {
+    return new OrderRow(
+        other, placedAt, customerId, email, phone, country, line, total, refunded, status);
+  }
+
   /** The row's total, or else its line's amount. */
   long value() {
     return total != null ? total : line == null ? 0 : line.amount();

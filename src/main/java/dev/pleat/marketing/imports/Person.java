@@ -50,6 +50,8 @@ record Person(
   void store(Job job, long customer) throws SQLException {
     Statements statements = job.statements();
     job.journal().save(Unit.CUSTOMER, customer);
+    boolean phoneIsErased =
+        phone != null && job.identities().erased().usable(Phone.of(phone, country)) == null;
     List<Channel> left = new ArrayList<>();
     for (Channel channel : consent.keySet()) {
       if (optsOut(statements, customer, channel)) {
@@ -59,7 +61,7 @@ record Person(
     statements.update(
         UPDATE,
         email,
-        phone,
+        phoneIsErased ? null : phone,
         pushToken,
         firstName,
         lastName,

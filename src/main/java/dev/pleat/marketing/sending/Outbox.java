@@ -111,7 +111,9 @@ public record Outbox(Database database, Links links) {
 
   Inbox inbox(long customer) {
     Clause where =
-        Clause.of("WHERE m.customer = ? AND m.channel = 'in_app' AND m.status = 'sent'", customer);
+        Clause.of(
+            "WHERE m.customer = ? AND m.channel = 'in_app' AND m.status = 'sent' AND m.content IS NOT NULL",
+            customer);
     List<Item> items = database.read(sql -> items(sql, where, new Paging(0, INBOX_SIZE)));
     return new Inbox(
         items.stream().map(this::notice).toList(),

@@ -49,6 +49,7 @@ public final class Shop {
         database,
         "shop",
         List.of("1-shop.sql", "2-imports.sql", "3-products.sql", "4-purchases.sql"));
+    Migrations.apply(database, "erasures", List.of("1-erasures.sql"));
     return new Shop(database, clock, settings);
   }
 

@@ -8,6 +8,9 @@ import dev.pleat.marketing.audience.AudienceSize;
 import dev.pleat.marketing.imports.ImportReport;
 import dev.pleat.marketing.imports.Kind;
 import dev.pleat.marketing.opportunity.Finding;
+import dev.pleat.marketing.privacy.CustomerData;
+import dev.pleat.marketing.privacy.Erasure;
+import dev.pleat.marketing.sending.Ledger;
 import dev.pleat.marketing.shop.Channel;
 import dev.pleat.marketing.shop.Money;
 import dev.pleat.marketing.shop.TestShop;
@@ -18,10 +21,14 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The answers that are known for the UCI Online Retail data (Chen, 2015). */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class OnlineRetailTest {
   private static final String LAPSED_VIP =
       "{'field':'net_spend','op':'>=','value':1000}, {'field':'days_since_last_purchase','op':'>','value':90}";
@@ -212,5 +219,26 @@ class OnlineRetailTest {
     assertThat(answer.findValuesAsText("who")).containsExactly("nobody", "returning", "new");
     assertThat(answer.findValuesAsText("change"))
         .containsExactly("233247.43", "180756.09", "-22951.94");
+  }
+
+  /** This customer is a lapsed VIP, so the test comes after those that count them. */
+  @Test
+  @Order(Integer.MAX_VALUE)
+  void anErasureLeavesEveryFigureAsItWas() {
+    long id = retail.profile("17850").id();
+    Ledger.migrate(database);
+    JsonNode data = new CustomerData(retail.shop, retail.profiles).export(id);
+    assertThat(List.of(data.path("orders").size(), data.path("orderLines").size()))
+        .containsExactly(35, 312);
+
+    new Erasure(retail.shop).erase(id);
+
+    assertThat(retail.load(Kind.CUSTOMERS, SharedData.file("online-retail/contacts.csv")).skipped())
+        .isEqualTo(1);
+    assertThat(retail.profiles.named("17850")).isEmpty();
+    assertThat(retail.profiles.find(id).orElseThrow().netSpend()).isEqualTo("5288.63");
+    assertThat(retail.everyone().matched()).isEqualTo(4_372);
+    assertThat(retail.call("sales_summary", "{'period':'all'}").path("net_sales").asText())
+        .isEqualTo("9747747.93");
   }
 }

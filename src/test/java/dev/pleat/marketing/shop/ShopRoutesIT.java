@@ -125,4 +125,43 @@ class ShopRoutesIT {
       return new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8)).readLine();
     }
   }
+
+  @Test
+  void aSegmentOpensInASpreadsheetAndACustomerCanBeExportedAndErased() {
+    server.post(
+        "/v1/imports/orders",
+        "text/csv",
+        "Order,Email,Date,Amount\nX-1,eve@example.com,2020-01-01,90000");
+    server.post(
+        "/v1/imports/customers",
+        "text/csv",
+        "Email,First Name,Last Name,Phone\neve@example.com,=1+1,Zoë;@x,+442079460011");
+    String csv = "/v1/segments/" + lapsedVips() + "/customers.csv";
+    String customer =
+        "/v1/customers/" + server.json("/v1/customers?q=eve@example.com").at("/items/0/id");
+
+    assertThat(server.get(csv).body())
+        .startsWith("\uFEFF\"Customer ID\",")
+        .contains(
+            ",\"eve@example.com\",\"'+442079460011\",\"'=1+1\",\"Zoë;'@x\",,\"90000.00\",\"1\",\"2020-01-01\"");
+    assertThat(server.json(customer + "/export").at("/orders/0/order").asText()).isEqualTo("X-1");
+
+    assertThat(server.send(server.request(customer).DELETE()).body()).contains("notReached");
+    assertThat(server.get(csv).body()).doesNotContain("90000.00");
+    assertThat(server.json(customer + "/export").has("erasedAt")).isTrue();
+    assertThat(server.send(server.request("/v1/customers/99999999").DELETE()).statusCode())
+        .isEqualTo(404);
+  }
+
+  private static String lapsedVips() {
+    return server
+        .json("/v1/opportunities")
+        .path("items")
+        .valueStream()
+        .filter(item -> item.path("title").asText().contains("lapsed VIPs"))
+        .findFirst()
+        .orElseThrow()
+        .path("segment")
+        .asText();
+  }
 }

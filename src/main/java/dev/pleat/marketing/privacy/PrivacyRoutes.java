@@ -1,0 +1,33 @@
+package dev.pleat.marketing.privacy;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import jakarta.ws.rs.DELETE;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import org.jboss.resteasy.reactive.RestPath;
+
+/** Exports and erases a customer, by the {@code id} in their profile. */
+@Path("/v1/customers")
+public class PrivacyRoutes {
+  private final CustomerData data;
+  private final Erasure erasure;
+
+  PrivacyRoutes(CustomerData data, Erasure erasure) {
+    this.data = data;
+    this.erasure = erasure;
+  }
+
+  /** All that is kept about a customer. */
+  @GET
+  @Path("/{id}/export")
+  public ObjectNode export(@RestPath long id) {
+    return data.export(id);
+  }
+
+  /** Erases a customer, for good. */
+  @DELETE
+  @Path("/{id}")
+  public Erasure.Receipt erase(@RestPath long id) {
+    return erasure.erase(id);
+  }
+}
