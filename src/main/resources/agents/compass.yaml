@@ -21,7 +21,7 @@ phases:
       Start with list_opportunities. Before you explain one, read it with the resource tool for its
       evidence and assumptions. Scan again only when asked. For a question that the opportunities do
       not answer, hand off to explore.
-    tools: [list_opportunities, scan_opportunities, dismiss_opportunity, sample_segment, top_products]
+    tools: [list_opportunities, scan_opportunities, dismiss_opportunity, sample_segment, top_products, sales_summary]
   explore:
     purpose: Answer other questions about sales, customers and past campaigns.
     instructions: |
@@ -43,3 +43,14 @@ phases:
       - value_tiers
       - segment_fields
       - preview_segment
+schedules:
+  - name: Weekly digest
+    cron: ${PLEAT_DIGEST_CRON:-off}
+    zone: ${PLEAT_ZONE:-UTC}
+    owner: ${PLEAT_DIGEST_OWNER:-local}
+    email: ${PLEAT_DIGEST_EMAIL:-}
+    webhook: {url: "${PLEAT_DIGEST_WEBHOOK:-}", secret: "${PLEAT_DIGEST_SECRET:-}"}
+    message: >-
+      Write the weekly digest: sales in the last 7 days against the 7 before, what lies behind any large
+      change, and the three best opportunities. Say so first if the orders are not up to date. Use plain
+      sentences and no tables, as it may be read as an email. Nobody is here to answer a question.

@@ -44,6 +44,8 @@ class ArchitectureTest {
           Map.entry("async", ""),
           Map.entry("model", ""),
           Map.entry("sql", ""),
+          Map.entry("outbound", ""),
+          Map.entry("schedule", "outbound sql agent thread"),
           Map.entry("route", "tool thread"),
           Map.entry("thread", "model"),
           Map.entry("rule", "thread model"),
@@ -53,7 +55,7 @@ class ArchitectureTest {
           Map.entry("knowledge", "sql tool thread model"),
           Map.entry("store", "sql thread model"),
           Map.entry("provider", "model"),
-          Map.entry("connector", "tool rule thread model"),
+          Map.entry("connector", "schedule tool rule thread model"),
           Map.entry("credential", "sql tool thread"),
           Map.entry("usage", "sql thread model"),
           Map.entry("approval", "sql thread"),
@@ -61,7 +63,7 @@ class ArchitectureTest {
               "api",
               "route approval credential usage knowledge agent context tool rule thread model"),
           Map.entry("pack", "route tool model"),
-          Map.entry("marketing", "pack route sql tool thread model"),
+          Map.entry("marketing", "outbound pack route sql tool thread model"),
           Map.entry("eval", "agent context tool rule thread model"));
 
   /** What any pack may use beyond its packages above. */

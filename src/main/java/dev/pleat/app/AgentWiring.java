@@ -32,14 +32,7 @@ class AgentWiring {
   }
 
   @Singleton
-  @Startup
-  Agents agents(
-      List<Toolbox> toolboxes,
-      Packs packs,
-      Connections connections,
-      AuthSettings auth,
-      Config config,
-      @ConfigProperty(name = "pleat.agents-dir") Optional<Path> folder) {
+  AgentFiles files(Packs packs, @ConfigProperty(name = "pleat.agents-dir") Optional<Path> folder) {
     try {
       List<AgentFile> bundled =
           packs.collect(Pack::agentFiles).stream().map(AgentFile::bundled).toList();
@@ -48,9 +41,25 @@ class AgentWiring {
         throw new StartupProblem(
             "There is no agent to run. Set PLEAT_AGENTS_DIR to a folder of agent files, such as examples/support/agents, or name a pack in PLEAT_PACKS.");
       }
+      return new AgentFiles(AgentReader.inForce(bundled, own));
+    } catch (AgentFileError mistake) {
+      throw new StartupProblem(mistake.getMessage());
+    }
+  }
+
+  @Singleton
+  @Startup
+  Agents agents(
+      AgentFiles files,
+      List<Toolbox> toolboxes,
+      Packs packs,
+      Connections connections,
+      AuthSettings auth,
+      Config config) {
+    try {
       GuardedTools guarded = GuardedTools.of(auth, packs);
       return new AgentReader(toolboxes, connections, new ModelWindows(config)::budgetFor)
-          .readAll(bundled, own, guarded::applyTo);
+          .readAll(List.of(), files.all(), guarded::applyTo);
     } catch (AgentFileError mistake) {
       throw new StartupProblem(mistake.getMessage());
     }

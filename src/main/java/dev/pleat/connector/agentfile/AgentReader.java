@@ -68,17 +68,23 @@ public final class AgentReader {
    * @param finish applied to each agent, each time that it is built
    */
   public Agents readAll(List<AgentFile> bundled, List<AgentFile> own, UnaryOperator<Agent> finish) {
-    Map<String, AgentFile> files = byId(bundled);
-    files.putAll(byId(own));
+
     // All servers connect at once, so that start-up waits for the slowest and not for their sum.
     Map<SourceTools, Supplier<Agent>> builders = new LinkedHashMap<>();
-    for (AgentFile file : files.values()) {
+    for (AgentFile file : inForce(bundled, own)) {
       SourceTools sources = new SourceTools(file.root(), connections);
       builders.put(sources, () -> finish.apply(build(file, sources)));
     }
     Agents agents = new Agents(builders.values().stream().map(Supplier::get).toList());
     builders.forEach((sources, builder) -> sources.follow(() -> rebuild(builder, agents)));
     return agents;
+  }
+
+  /** The files, without the bundled ones that the operator's own replace. */
+  public static List<AgentFile> inForce(List<AgentFile> bundled, List<AgentFile> own) {
+    Map<String, AgentFile> files = byId(bundled);
+    files.putAll(byId(own));
+    return List.copyOf(files.values());
   }
 
   /** The agent with its servers' tools as they are now. */

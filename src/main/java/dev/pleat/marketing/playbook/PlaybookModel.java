@@ -70,6 +70,9 @@ public final class PlaybookModel implements Model {
   }
 
   private static Move compass(PromptView view, Intent intent) {
+    if (view.request().says("\\bdigest\\b")) {
+      return view.phase().equals("review") ? new WeeklyDigest(view).next() : Move.to("review");
+    }
     return switch (intent) {
       case ANALYSE ->
           view.phase().equals("explore") ? new Analysis(view).answer() : Move.to("explore");

@@ -8,6 +8,7 @@ import dev.pleat.marketing.content.Composer;
 import dev.pleat.marketing.content.MessageLinks;
 import dev.pleat.marketing.content.Rendered;
 import dev.pleat.marketing.shop.Channel;
+import dev.pleat.outbound.Hmac;
 import dev.pleat.sql.Database;
 import dev.pleat.tool.Refusal;
 import java.net.URLEncoder;

@@ -1,13 +1,13 @@
 package dev.pleat.marketing.sending;
 
 import dev.pleat.json.Json;
+import dev.pleat.outbound.SignedPost;
 import io.smallrye.mutiny.Uni;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Clock;
-import java.util.HexFormat;
 
 /** Push notifications, posted as signed JSON to a service that holds the devices' credentials. */
 public final class PushWebhook implements Transport {
@@ -35,15 +35,7 @@ public final class PushWebhook implements Transport {
                 .put("token", envelope.address())
                 .put("title", envelope.content().subject())
                 .put("body", envelope.content().text()));
-    long time = clock.instant().getEpochSecond();
-    String signature = HexFormat.of().formatHex(Hmac.sign("HmacSHA256", secret, time + "." + body));
-    HttpRequest request =
-        HttpRequest.newBuilder(url)
-            .header("Content-Type", "application/json")
-            .header("Idempotency-Key", envelope.id())
-            .header("Pleat-Signature", "t=" + time + ",v1=" + signature)
-            .POST(HttpRequest.BodyPublishers.ofString(body))
-            .build();
+    HttpRequest request = SignedPost.to(url, secret, envelope.id(), body, clock.instant()).build();
     return Uni.createFrom()
         .completionStage(() -> http.sendAsync(request, HttpResponse.BodyHandlers.discarding()))
         .map(

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.pleat.json.Json;
 import dev.pleat.marketing.sending.Handover.Result;
 import dev.pleat.marketing.shop.Channel;
+import dev.pleat.outbound.Hmac;
 import io.smallrye.mutiny.Uni;
 import java.net.URI;
 import java.net.URLEncoder;

@@ -2,6 +2,7 @@ package dev.pleat.marketing.sending;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.pleat.outbound.Hmac;
 import java.util.Base64;
 import java.util.Optional;
 

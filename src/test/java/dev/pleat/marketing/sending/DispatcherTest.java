@@ -11,6 +11,7 @@ import dev.pleat.marketing.campaign.TestLaunchpad;
 import dev.pleat.marketing.imports.Kind;
 import dev.pleat.marketing.shop.Channel;
 import dev.pleat.marketing.shop.TestShop;
+import dev.pleat.outbound.Hmac;
 import dev.pleat.route.Paging;
 import dev.pleat.sql.Database;
 import dev.pleat.sql.Dialect;

@@ -57,6 +57,10 @@ public final class HookServer implements AutoCloseable {
     server.start();
   }
 
+  public void answerWith(int status) {
+    answers = post -> new Answer(status, "");
+  }
+
   public URI url() {
     return URI.create("http://127.0.0.1:" + server.getAddress().getPort());
   }

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pleat.json.Json;
+import dev.pleat.outbound.Hmac;
 import dev.pleat.testing.Frames;
 import dev.pleat.testing.PleatServer;
 import dev.pleat.testing.ThreadClient;

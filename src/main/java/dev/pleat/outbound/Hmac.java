@@ -1,4 +1,4 @@
-package dev.pleat.marketing.sending;
+package dev.pleat.outbound;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -8,10 +8,10 @@ import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 
 /** Signs text with a secret. */
-final class Hmac {
+public final class Hmac {
   private Hmac() {}
 
-  static byte[] sign(String algorithm, String secret, String text) {
+  public static byte[] sign(String algorithm, String secret, String text) {
     try {
       Mac mac = Mac.getInstance(algorithm);
       mac.init(new SecretKeySpec(secret.getBytes(UTF_8), algorithm));
@@ -22,7 +22,7 @@ final class Hmac {
   }
 
   /** Compares in a time that does not tell how much of a guess was right. */
-  static boolean same(String expected, String given) {
+  public static boolean same(String expected, String given) {
     return MessageDigest.isEqual(expected.getBytes(UTF_8), given.getBytes(UTF_8));
   }
 }
