@@ -57,7 +57,7 @@ class RecoveryIT {
     redis = RedisServer.start();
     errands = new Errands();
     pair =
-        new Pair(data, errands, Map.of("PLEAT_REDIS_URL", redis.url(), "PLEAT_LIMITS_LEASE", "4s"));
+        new Pair(data, errands, Map.of("PLEAT_REDIS_URL", redis.url()));
   }
 
   @BeforeEach
