@@ -149,6 +149,10 @@ class ArchitectureTest {
     noClasses()
         .that()
         .resideOutsideOfPackages("dev.pleat.app..")
+        // It reads a program's output on a thread of its own, and waits there to hold the program
+        // back.
+        .and()
+        .doNotHaveSimpleName("ProcessTransport")
         .should()
         .dependOnClassesThat()
         .haveSimpleName("UniAwait")

@@ -162,7 +162,10 @@ class CompactionTest {
     talk(thread, 12);
 
     assertThat(summariser.prompts()).isNotEmpty();
-    assertThat(Prompts.text(model.last())).doesNotContain(RULE);
+    assertThat(Prompts.text(model.last()))
+        .containsOnlyOnce(RULE)
+        .containsSubsequence("# Lifted constraints", RULE)
+        .doesNotContain("# Pinned constraints");
   }
 
   @Test

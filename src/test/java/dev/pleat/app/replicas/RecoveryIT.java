@@ -56,8 +56,7 @@ class RecoveryIT {
   static void start(@TempDir Path data) throws IOException {
     redis = RedisServer.start();
     errands = new Errands();
-    pair =
-        new Pair(data, errands, Map.of("PLEAT_REDIS_URL", redis.url()));
+    pair = new Pair(data, errands, Map.of("PLEAT_REDIS_URL", redis.url()));
   }
 
   @BeforeEach
