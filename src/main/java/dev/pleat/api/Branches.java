@@ -40,7 +40,7 @@ record Branches(Engine engine, Threads threads) {
   Uni<ThreadInfo> make(User user, String sourceId, Wanted wanted) {
     String before = wanted.before();
     if (before == null) {
-      throw Refusal.invalid("The body needs \"before\": the id of one of your messages.");
+      throw Refusal.invalid("A branch needs \"before\": the id of one of your messages.");
     }
     String branchId = Threads.checked(requireNonNullElseGet(wanted.id(), Inbound::newId));
     return threads

@@ -14,6 +14,7 @@ import dev.pleat.thread.FromClient;
 import dev.pleat.thread.Input;
 import dev.pleat.thread.Sender;
 import dev.pleat.tool.Refusal;
+import dev.pleat.tool.Schemas;
 import java.util.List;
 import java.util.UUID;
 
@@ -23,6 +24,7 @@ final class Inbound {
   private static final int MOST_ID_CHARS = 128;
   private static final int MOST_COMMENT_CHARS = 4_000;
 
+  private static final int MOST_PING_CHARS = 256;
   private static final int DEEPEST = 100;
   private static final ObjectReader FRAMES =
       Json.MAPPER
@@ -44,7 +46,19 @@ final class Inbound {
     }
   }
 
-  /** One frame of the WebSocket. */
+  /** A ping is answered ahead of the frames that wait, so a long frame is not parsed for this. */
+  static boolean isPing(String frame) {
+    return frame.length() <= MOST_PING_CHARS && parse(frame).path("type").asText().equals("ping");
+  }
+
+  static Branches.Wanted branch(JsonNode frame) {
+    if (!frame.path("id").isTextual()) {
+      throw Refusal.invalid("A branch needs an id of your choosing, which becomes its thread id.");
+    }
+    return Schemas.bind(frame.<ObjectNode>deepCopy().without("type"), Branches.Wanted.class);
+  }
+
+  /** A frame of the WebSocket that goes to the thread's inbox. */
   static Input frame(JsonNode frame, User user) {
     return switch (frame.path("type").asText()) {
       case "message" ->
@@ -61,7 +75,7 @@ final class Inbound {
           throw Refusal.invalid(
               "A frame is a JSON object, at most "
                   + DEEPEST
-                  + " deep, whose type is message, resume, results, cancel or ping.");
+                  + " deep, whose type is message, resume, results, cancel, branch or ping.");
     };
   }
 

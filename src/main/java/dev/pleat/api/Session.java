@@ -81,8 +81,11 @@ final class Session implements Feed.Client {
       end("too_many", "Too many frames were sent without waiting for their answers.");
       return;
     }
-    inbound
-        .run(() -> ended.get() ? Uni.createFrom().voidItem() : act(frame))
+    Uni<Void> answered =
+        Inbound.isPing(frame)
+            ? send(List.of(AgUi.event("pong")))
+            : inbound.run(() -> ended.get() ? Uni.createFrom().voidItem() : act(frame));
+    answered
         .eventually(
             () -> {
               unanswered.decrementAndGet();
@@ -158,14 +161,15 @@ final class Session implements Feed.Client {
   private Uni<Void> act(String text) {
     JsonNode frame = Inbound.parse(text);
     JsonNode id = frame.path("id");
-    if (frame.path("type").asText().equals("ping")) {
-      return send(List.of(AgUi.event("pong")));
-    }
+
     return Uni.createFrom()
-        .item(() -> Inbound.frame(frame, user))
-        .call(this::pass)
+        .deferred(
+            () ->
+                frame.path("type").asText().equals("branch")
+                    ? branches.make(user, threadId, Inbound.branch(frame)).replaceWithVoid()
+                    : pass(Inbound.frame(frame, user)))
         .map(
-            input ->
+            done ->
                 id.isTextual()
                     ? List.of(AgUi.event("accepted").put("id", Excerpt.prefix(id.asText(), 128)))
                     : List.<ObjectNode>of())

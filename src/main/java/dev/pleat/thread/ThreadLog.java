@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Reads and writes a thread's entries, inputs and state. The store beneath holds only text. */
@@ -34,6 +35,7 @@ public final class ThreadLog {
 
   // Kept among a thread's results, under keys that are no handle.
   private static final String STANDING = "#standing";
+  private static final String STANDING_AS_READ = "#standing-as-read";
   private static final String TITLE = "#title";
 
   private static final Duration BRIEF_LEASE = Duration.ofSeconds(30);
@@ -173,22 +175,42 @@ public final class ThreadLog {
             });
   }
 
-  /** Where a thread stands. One that an earlier release wrote last is read from its log. */
+  /** Where a thread stands. */
   public Uni<Standing> standing(ThreadInfo thread) {
-    Standing unused = new Standing(Standing.Status.IDLE, thread.createdAt(), null);
-    Uni<Standing> logged =
-        entries(thread.id(), 0)
-            .onItem()
-            .scan(() -> unused, (last, entry) -> Standing.after(entry).orElse(last))
-            .collect()
-            .last();
+    return stored(
+        thread.id(),
+        STANDING,
+        () -> stored(thread.id(), STANDING_AS_READ, () -> readStanding(thread)));
+  }
+
+  private Uni<Standing> stored(String threadId, String key, Supplier<Uni<Standing>> otherwise) {
     return store
-        .result(thread.id(), STANDING)
+        .result(threadId, key)
         .chain(
-            stored ->
-                stored.isEmpty()
-                    ? logged
-                    : Uni.createFrom().item(Json.read(stored.get(), Standing.class)));
+            text ->
+                text.isEmpty()
+                    ? otherwise.get()
+                    : Uni.createFrom().item(Json.read(text.get(), Standing.class)));
+  }
+
+  /**
+   * For a thread that an earlier release wrote last. The answer is kept, so its log is read once.
+   */
+  private Uni<Standing> readStanding(ThreadInfo thread) {
+    Standing unused = new Standing(Standing.Status.IDLE, thread.createdAt(), null);
+    return entries(thread.id(), 0)
+        .onItem()
+        .scan(() -> unused, (last, entry) -> Standing.after(entry).orElse(last))
+        .collect()
+        .last()
+        .call(
+            read ->
+                store.branching().isEmpty() || read.equals(unused)
+                    ? Uni.createFrom().voidItem()
+                    : store
+                        .branching()
+                        .get()
+                        .keep(thread.id(), Map.of(STANDING_AS_READ, Json.write(read))));
   }
 
   /** The title that the user gave a thread, or else the start of its first message. */

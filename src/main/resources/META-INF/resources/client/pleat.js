@@ -1,5 +1,5 @@
 /** A client for one thread's WebSocket. It has no dependencies, and needs only a global WebSocket. */
-/* eslint max-lines: ["error", 320] -- It stays one file, so that it can be copied. */
+/* eslint max-lines: ["error", 350] -- It stays one file, so that it can be copied. */
 
 /**
  * An AG-UI event, or one of Pleat's own frames, whose types are in lower case.
@@ -28,6 +28,7 @@
 
 export const MOST_MESSAGE_CHARS = 500_000;
 
+const TOO_LONG = `A message can have at most ${MOST_MESSAGE_CHARS} characters.`;
 const MOST_FRAME_BYTES = 4 << 20;
 /** A connection that has been quiet for this long is pinged. */
 const QUIET_MILLIS = 10_000;
@@ -75,6 +76,8 @@ export class Thread {
   #socket;
   /** @type {Map<string, Frame>} */
   #unacknowledged = new Map();
+  /** @type {Map<string, (refusal?: string) => void>} for each branch that was asked for, what settles its promise */
+  #branching = new Map();
   #wait = FIRST_WAIT_MILLIS;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #timer;
@@ -99,7 +102,7 @@ export class Thread {
    */
   send(text, { pin = false, id = newId(), files = [] } = {}) {
     if (text.length > MOST_MESSAGE_CHARS) {
-      throw new RangeError(`A message can have at most ${MOST_MESSAGE_CHARS} characters.`);
+      throw new RangeError(TOO_LONG);
     }
     const frame = { type: "message", id, ...contentOf(text, files), pin, forwardedProps: this.#options.forwardedProps };
     if (new Blob([JSON.stringify(frame)]).size > MOST_FRAME_BYTES) {
@@ -132,6 +135,29 @@ export class Thread {
    */
   cancel({ message } = {}) {
     return this.#writeOnce({ type: "cancel", message });
+  }
+
+  /**
+   * Retries, regenerates or edits a message, in a new branch. This thread stays as it is.
+   * @param {string} before the id of one of the user's messages
+   * @param {{ text?: string, resend?: boolean }} [options] `text` replaces the message's own. With `resend: false`,
+   *   the branch waits for a message.
+   * @returns {Promise<string>} the branch's thread id
+   */
+  branch(before, { text, resend = true } = {}) {
+    return new Promise((done, fail) => {
+      const id = newId();
+      if ((text?.length ?? 0) > MOST_MESSAGE_CHARS) {
+        throw new RangeError(TOO_LONG);
+      }
+      if (!this.#write({ type: "branch", id, before, text, resend })) {
+        throw new Error("That was not sent, because there is no connection.");
+      }
+      this.#branching.set(id, (refusal) => {
+        this.#branching.delete(id);
+        return refusal ? fail(new Error(refusal)) : done(id);
+      });
+    });
   }
 
   /** Stops watching. A run in progress goes on. */
@@ -220,6 +246,8 @@ export class Thread {
       this.#become("live");
     } else if (frame.type === "error" && PASSING.has(frame.code) && (!frame.id || frame.code === "unavailable")) {
       this.#recover(frame);
+    } else if (this.#branching.has(frame.id)) {
+      this.#branching.get(frame.id)?.(frame.message);
     } else {
       const answered = frame.type === "accepted" || frame.type === "error" ? frame.id : undefined;
       const ofControl = (this.#unacknowledged.get(answered)?.type ?? "message") !== "message";
@@ -258,6 +286,7 @@ export class Thread {
       this.#socket = undefined;
     }
     clearTimeout(this.#watchdog);
+    this.#branching.forEach((settle) => settle("The connection was lost before the server answered."));
     for (const [id, frame] of this.#unacknowledged) {
       if (frame.type !== "message") {
         this.#unacknowledged.delete(id);

@@ -81,6 +81,17 @@ class BranchesIT {
   }
 
   @Test
+  void aSocketRefusesABranchThatIsWronglyAskedFor() {
+    try (ThreadClient client = Desk.open(id)) {
+      client.say("Hi");
+      for (String fields : List.of("'before':'u1'", "'id':'b','before':{}", "'id':'b'")) {
+        client.send(("{'type':'branch'," + fields + "}").replace('\'', '"'));
+        assertThat(client.next().path("code").asText()).as(fields).isEqualTo("invalid");
+      }
+    }
+  }
+
+  @Test
   void aCancelThatNamesAMessageTouchesNoOtherTurn() {
     model.thenStream(prompt -> Script.stalling("One mo")).then("Third.");
     try (ThreadClient client = Desk.open(id)) {

@@ -48,7 +48,7 @@ class PacksIT {
           .allMatch(
               path ->
                   path.matches(
-                      "/v1/(agents|auth|documents|facts|resources|server|threads)(/.*)?|.*schema.*"));
+                      "/v1/(agents|approvals|auth|chat|documents|facts|messages|models|resources|responses|server|threads|usage)(/.*)?|.*schema.*"));
       assertThat(server.get("/q/openapi").body()).doesNotContain("Campaign", "Outbox", "Segment");
 
       PleatServer chat =

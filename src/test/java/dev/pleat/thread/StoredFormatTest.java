@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -105,6 +106,22 @@ class StoredFormatTest {
     assertThat(thread.state().memory().memory().missionKinds())
         .contains(MissionLine.Kind.ACTION, MissionLine.Kind.PHASE, MissionLine.Kind.ANSWERED)
         .isEqualTo(thread.state().root().missionKinds());
+  }
+
+  @Test
+  void aThreadOfFormatOneHasAStandingAndCanBeForked() throws IOException {
+    restore(lines(1, "log.jsonl"));
+    List<Entry> entries = thread.entries(0);
+    Supplier<Standing> standing =
+        () -> Stores.done(thread.engine().log().standing(thread.thread()));
+
+    assertThat(List.of(standing.get(), standing.get()))
+        .extracting(Standing::lastActivity)
+        .containsOnly(entries.get(entries.size() - 1).at());
+    thread.forkAt(entries.size()).say("In a branch?");
+    assertThat(model.last().system()).contains("Be brief.");
+    thread.say("Still there?");
+    assertThat(standing.get().lastActivity()).isNotEqualTo(entries.get(entries.size() - 1).at());
   }
 
   @Test

@@ -1,4 +1,4 @@
-import { get, path, send } from "../api.js";
+import { get, path } from "../api.js";
 import { label } from "../format.js";
 import { Inspector } from "../inspector/panel.js";
 import { html, nothing } from "../libraries.js";
@@ -93,8 +93,7 @@ export class ChatPage {
   async #branch(turn, text) {
     let made = false;
     await this.#branching.run(async () => {
-      const wanted = { before: turn.id, resend: true, text };
-      const { id } = await send("POST", path`/v1/threads/${this.#session.id}/branches`, wanted);
+      const id = await this.#session.branch(turn.id, { text });
       made = true;
       location.hash = addressOf("chat", id);
     });

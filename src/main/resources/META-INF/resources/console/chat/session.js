@@ -50,7 +50,7 @@ export class Session {
       onStatus: (status) => {
         this.replayed ||= status === "live";
         this.ended = status === "closed" ? this.#lastError : undefined;
-        if (status === "live" || this.ended) {
+        if ((status === "live" && this.conversation.turns.length > 0) || this.ended) {
           listener.changed();
         }
         redraw();
@@ -82,6 +82,9 @@ export class Session {
   stop() {
     return this.#thread.cancel({ message: this.conversation.turns.at(-1)?.id }) || this.#unsent("cancel");
   }
+
+  /** @type {Thread["branch"]} */
+  branch = (before, options) => this.#thread.branch(before, options);
 
   /** @param {string} message the id of one that is queued */
   withdraw(message) {
