@@ -8,10 +8,11 @@ spec:
       app.kubernetes.io/name: pleat
   policyTypes: [Ingress, Egress]
   ingress:
+    # Give this label to the namespaces of your gateway or ingress controller, and of your scraper.
     - from:
         - namespaceSelector:
-            matchExpressions:
-              - {key: kubernetes.io/metadata.name, operator: In, values: [ingress-nginx, monitoring]}
+            matchLabels:
+              pleat-access: "true"
       ports:
         - port: http
   egress:

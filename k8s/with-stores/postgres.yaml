@@ -34,6 +34,8 @@ spec:
       containers:
         - name: postgres
           image: postgres:17
+          # Enough for the autoscaler's eight replicas, and two more during a rollout.
+          args: [-c, max_connections=200]
           env:
             - {name: POSTGRES_USER, value: pleat}
             - {name: PGDATA, value: /var/lib/postgresql/data/pleat}
