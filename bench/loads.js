@@ -187,7 +187,7 @@ export async function loads(only = "") {
 }
 
 /** @param {() => boolean | Promise<boolean>} condition */
-async function until(condition) {
+export async function until(condition) {
   for (const deadline = Date.now() + 300_000; !(await condition()); await sleep(10)) {
     if (Date.now() > deadline) {
       throw new Error("It did not finish in five minutes");

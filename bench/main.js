@@ -8,6 +8,7 @@ import { imports } from "./imports.js";
 import { loads } from "./loads.js";
 import { preview } from "./preview.js";
 import { RECORDINGS, recordings } from "./recordings.js";
+import { shopLoads } from "./shop-loads.js";
 import { sockets } from "./sockets.js";
 import { streaming } from "./streaming.js";
 import { turns } from "./turns.js";
@@ -29,6 +30,7 @@ const BENCHMARKS = {
   preview,
   turns,
   loads: () => loads(values.only),
+  "shop-loads": () => shopLoads(retail, values.only),
   streaming: () => streaming(200, values.only),
   "streaming-500": () => streaming(500, values.only),
 };
@@ -38,8 +40,8 @@ if (!chosen.every((name) => Object.hasOwn(BENCHMARKS, name))) {
   console.error(`Usage: bench/run [--retail FILE] [--only SYSTEM] [${Object.keys(BENCHMARKS).join("] [")}]`);
   process.exit(2);
 }
-if ((chosen.includes("context") || chosen.includes("imports")) && !existsSync(retail)) {
-  console.error("context and imports need --retail FILE: the Online Retail data set, as a .csv.gz file.");
+if (["context", "imports", "shop-loads"].some((name) => chosen.includes(name)) && !existsSync(retail)) {
+  console.error("context, imports and shop-loads need --retail FILE: the Online Retail data set, as a .csv.gz file.");
   process.exit(2);
 }
 if ((chosen.includes("recordings") || chosen.includes("gateway")) && !existsSync(RECORDINGS)) {

@@ -5,15 +5,19 @@ import dev.pleat.marketing.opportunity.Scanner;
 import dev.pleat.marketing.sending.Dispatcher;
 import dev.pleat.marketing.sending.Providers;
 import dev.pleat.marketing.sending.Visits;
+import dev.pleat.marketing.shop.Channel;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +31,9 @@ final class BackgroundJobs {
   private static final Logger LOG = Logger.getLogger(BackgroundJobs.class);
   private static final Duration IDLE = Duration.ofSeconds(1);
   private static final int SCAN_CHECK_SECONDS = 5;
+  private static final int RESTS_PER_WALK = 4;
 
+  private final Set<Channel> sending = ConcurrentHashMap.newKeySet();
   private final List<BooleanSupplier> jobs = new ArrayList<>();
   private final ScheduledExecutorService threads;
   private final Duration patience;
@@ -40,10 +46,10 @@ final class BackgroundJobs {
         () -> {
           dispatcher.closeAbandoned();
           visits.count();
-          boolean walked = walker.advance();
+          boolean walked = walk(walker);
           return dispatcher.sendLocally() || walked;
         });
-    providers.transports().keySet().forEach(each -> jobs.add(() -> dispatcher.sendThrough(each)));
+    providers.transports().keySet().forEach(channel -> jobs.add(() -> send(dispatcher, channel)));
     this.scanner = scanner;
     this.patience = providers.timeout().plus(IDLE);
     this.threads =
@@ -71,6 +77,32 @@ final class BackgroundJobs {
       threads.awaitTermination(patience.toMillis(), TimeUnit.MILLISECONDS);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
+    }
+  }
+
+  /**
+   * Journeys take the database for a batch of hundreds, and providers for a few messages. So while
+   * messages are leaving, journeys rest between batches, or sending would wait for the last person.
+   */
+  private boolean walk(Walker walker) {
+    long began = System.nanoTime();
+    boolean walked = walker.advance();
+    if (walked && !sending.isEmpty()) {
+      LockSupport.parkNanos(Math.min(RESTS_PER_WALK * (System.nanoTime() - began), IDLE.toNanos()));
+    }
+    return walked;
+  }
+
+  private boolean send(Dispatcher dispatcher, Channel channel) {
+    sending.add(channel);
+    boolean more = false;
+    try {
+      more = dispatcher.sendThrough(channel);
+      return more;
+    } finally {
+      if (!more) {
+        sending.remove(channel);
+      }
     }
   }
 
