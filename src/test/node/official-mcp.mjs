@@ -41,6 +41,9 @@ function build({ era }) {
     const [authorization, shop] = ["authorization", "x-shop"].map((name) => http.req.headers.get(name));
     return text(JSON.stringify({ authorization, endsWith: authorization.at(-1), shop, session }));
   });
+  server.registerTool("trace", {}, ({ http, mcpReq }) =>
+    text([mcpReq._meta?.traceparent, http?.req.headers.get("traceparent")].join(" ").trim()),
+  );
   if (grown) addExtra();
   return server;
 }

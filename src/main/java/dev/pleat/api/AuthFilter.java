@@ -11,6 +11,7 @@ import dev.pleat.api.auth.Sites;
 import dev.pleat.api.auth.Tickets;
 import dev.pleat.api.auth.User;
 import dev.pleat.route.Access;
+import dev.pleat.thread.TraceContext;
 import dev.pleat.tool.Agents;
 import dev.pleat.tool.Refusal;
 import io.vertx.core.Future;
@@ -76,7 +77,7 @@ public record AuthFilter(
                     Refusal.Kind.FORBIDDEN,
                     "Your token gives you this server's chat, and nothing else.");
               }
-              SignedIn.as(user, context);
+              SignedIn.as(traceOf(request).map(user::in).orElse(user), context);
               return Future.succeededFuture();
             });
   }
@@ -91,6 +92,12 @@ public record AuthFilter(
       return Future.succeededFuture(signIn.check(credential));
     }
     return context.vertx().executeBlocking(() -> signIn.check(credential), false);
+  }
+
+  private static Optional<TraceContext> traceOf(HttpServerRequest request) {
+    return TraceContext.parse(
+        request.getHeader(TraceContext.PARENT),
+        String.join(",", request.headers().getAll(TraceContext.STATE)));
   }
 
   private static String host(HttpServerRequest request) {

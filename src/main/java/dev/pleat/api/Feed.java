@@ -52,6 +52,7 @@ final class Feed implements Broadcast.Watcher {
   private final String threadId;
   private final User user;
   private final Client client;
+  private final Duration longestWrite;
 
   /** Needs no lock, because only one task runs at a time. */
   private final Playback playback;
@@ -70,6 +71,17 @@ final class Feed implements Broadcast.Watcher {
   private volatile Cancellable writeWatch = () -> {};
 
   Feed(Engine engine, String threadId, User user, Playback playback, Client client) {
+    this(engine, threadId, user, playback, client, LONGEST_WRITE);
+  }
+
+  Feed(
+      Engine engine,
+      String threadId,
+      User user,
+      Playback playback,
+      Client client,
+      Duration longestWrite) {
+    this.longestWrite = longestWrite;
     this.engine = engine;
     this.threadId = threadId;
     this.user = user;
@@ -232,7 +244,7 @@ final class Feed implements Broadcast.Watcher {
       return Uni.createFrom().voidItem();
     }
     writingSince = System.nanoTime();
-    watchWrites(LONGEST_WRITE.toNanos());
+    watchWrites(longestWrite.toNanos());
     return client.send(frames).invoke(() -> writingSince = 0).onFailure().invoke(this::close);
   }
 
@@ -253,7 +265,7 @@ final class Feed implements Broadcast.Watcher {
   private void checkWrite() {
     watchingWrites.set(false);
     long since = writingSince;
-    long left = LONGEST_WRITE.toNanos() - (System.nanoTime() - since);
+    long left = longestWrite.toNanos() - (System.nanoTime() - since);
     if (since != 0 && left <= 0) {
       tooSlow();
     } else if (since != 0) {

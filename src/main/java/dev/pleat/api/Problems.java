@@ -3,6 +3,7 @@ package dev.pleat.api;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.exc.MismatchedInputException;
 import dev.pleat.api.gateway.Wire;
+import dev.pleat.async.Unavailable;
 import dev.pleat.json.Json;
 import dev.pleat.text.Excerpt;
 import dev.pleat.thread.ThreadLog;
@@ -19,6 +20,7 @@ import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
 /** Turns every failure of a route into RFC 9457 problem details. */
 public class Problems {
   private static final Duration LONGEST_REFUSED_BODY = Duration.ofSeconds(10);
+  private static final int RETRY_SECONDS = 5;
   private static final String MEDIA_TYPE = "application/problem+json";
   private static final Logger LOG = Logger.getLogger(Problems.class);
 
@@ -73,6 +75,13 @@ public class Problems {
 
   @ServerExceptionMapper
   Response fault(Exception failure) {
+    Optional<Unavailable> outage = Unavailable.behind(failure);
+    if (outage.isPresent()) {
+      LOG.warn("A request was answered with 503", failure);
+      return Response.fromResponse(problem(503, outage.get().advice()))
+          .header("Retry-After", RETRY_SECONDS)
+          .build();
+    }
     LOG.error("A request failed", failure);
     return problem(500, "The request failed; the server's log has the details.");
   }

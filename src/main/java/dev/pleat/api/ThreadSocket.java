@@ -1,6 +1,8 @@
 package dev.pleat.api;
 
 import dev.pleat.agent.Engine;
+import dev.pleat.api.auth.SignedIn;
+import dev.pleat.tool.Refusal;
 import io.quarkus.websockets.next.InboundProcessingMode;
 import io.quarkus.websockets.next.OnBinaryMessage;
 import io.quarkus.websockets.next.OnClose;
@@ -30,9 +32,12 @@ public class ThreadSocket {
 
   private final Engine engine;
   private final Threads threads;
+  private final Sockets sockets;
+  private final Map<String, Sockets.Place> places = new ConcurrentHashMap<>();
   private final Map<String, Session> sessions = new ConcurrentHashMap<>();
 
-  ThreadSocket(Engine engine, Threads threads) {
+  ThreadSocket(Engine engine, Threads threads, Sockets sockets) {
+    this.sockets = sockets;
     this.engine = engine;
     this.threads = threads;
   }
@@ -59,6 +64,7 @@ public class ThreadSocket {
   @NonBlocking
   void closed(WebSocketConnection connection) {
     Optional.ofNullable(sessions.remove(connection.id())).ifPresent(Session::closed);
+    Optional.ofNullable(places.remove(connection.id())).ifPresent(Sockets.Place::close);
   }
 
   @OnError
@@ -67,8 +73,7 @@ public class ThreadSocket {
     // Vert.x drops a message that grows too large in pieces, and reports that only by this message
     // text.
     if (String.valueOf(failure.getMessage()).contains("overflow max message size")) {
-      session(connection)
-          .ifPresent(session -> session.end("too_large", "A frame can have at most 4 MiB."));
+      session(connection).ifPresent(session -> session.end("too_large", LargeFrames.REFUSAL));
     }
     LOG.debug("A socket failed", failure);
   }
@@ -77,7 +82,16 @@ public class ThreadSocket {
     if (connection.isClosed()) {
       return Optional.empty();
     }
-    return Optional.of(
-        sessions.computeIfAbsent(connection.id(), id -> Session.open(connection, engine, threads)));
+    return Optional.of(sessions.computeIfAbsent(connection.id(), id -> open(connection)));
+  }
+
+  private Session open(WebSocketConnection connection) {
+    Session session = Session.open(connection, engine, threads);
+    try {
+      places.put(connection.id(), sockets.open(SignedIn.user(connection)));
+    } catch (Refusal tooMany) {
+      session.end("too_many", tooMany.getMessage());
+    }
+    return session;
   }
 }

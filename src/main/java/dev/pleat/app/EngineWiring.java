@@ -3,6 +3,7 @@ package dev.pleat.app;
 import dev.pleat.agent.Engine;
 import dev.pleat.agent.loop.Oversight;
 import dev.pleat.api.ServerInfo;
+import dev.pleat.api.Sockets;
 import dev.pleat.api.gateway.Gateway;
 import dev.pleat.pack.Packs;
 import dev.pleat.thread.ThreadStore;
@@ -55,6 +56,11 @@ class EngineWiring {
     } catch (IllegalArgumentException misfit) {
       throw new StartupProblem(String.valueOf(misfit.getMessage()));
     }
+  }
+
+  @Singleton
+  Sockets sockets(LimitSettings limits) {
+    return new Sockets(limits.sockets(), limits.socketsPerUser());
   }
 
   @Singleton

@@ -31,6 +31,12 @@ public interface LimitSettings {
   @WithDefault("50")
   int runsPerUser();
 
+  @WithDefault("12000")
+  int sockets();
+
+  @WithDefault("200")
+  int socketsPerUser();
+
   @WithDefault("100")
   int queued();
 

@@ -1,11 +1,13 @@
 package dev.pleat.app;
 
 import dev.pleat.agent.loop.Oversight;
+import dev.pleat.app.observe.Traces;
 import dev.pleat.approval.ApprovalIndex;
 import dev.pleat.sql.Database;
 import dev.pleat.thread.Charge;
 import dev.pleat.thread.ThreadInfo;
 import dev.pleat.thread.ThreadState;
+import dev.pleat.thread.TraceContext;
 import dev.pleat.usage.DailyLimit;
 import dev.pleat.usage.UsageLedger;
 import io.quarkus.runtime.ShutdownEvent;
@@ -18,7 +20,7 @@ import java.time.Clock;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Connects the engine to what is kept across threads: usage, and the approvers' queue. */
+/** Connects the engine to what is kept across threads: usage, the approvers' queue and spans. */
 @Singleton
 class OversightWiring {
   private volatile Runnable flush = () -> {};
@@ -53,8 +55,13 @@ class OversightWiring {
   }
 
   @Singleton
-  Oversight oversight(UsageLedger usage, ApprovalIndex approvals) {
+  Oversight oversight(UsageLedger usage, ApprovalIndex approvals, Traces traces) {
     return new Oversight() {
+      @Override
+      public Optional<TraceContext> spanOf(ThreadInfo thread, String handle) {
+        return traces.spanOf(thread, handle);
+      }
+
       @Override
       public Uni<Optional<String>> limitReached(String user) {
         return usage.limitReached(user);

@@ -1,17 +1,20 @@
 package dev.pleat.app;
 
-import dev.pleat.async.Worker;
+import dev.pleat.async.Unavailable;
+import dev.pleat.async.Unavailable.Reason;
 import dev.pleat.sql.Database;
 import dev.pleat.thread.ThreadStore;
 import io.smallrye.health.api.AsyncHealthCheck;
 import io.smallrye.mutiny.Uni;
 import jakarta.inject.Singleton;
 import java.time.Duration;
+import java.util.Optional;
 import org.eclipse.microprofile.health.HealthCheckResponse;
+import org.eclipse.microprofile.health.HealthCheckResponseBuilder;
 import org.eclipse.microprofile.health.Readiness;
 import org.jboss.logging.Logger;
 
-/** A replica is ready only while both of its stores answer. */
+/** A replica is ready only while both of its stores answer and have room for writes. */
 @Readiness
 @Singleton
 record StorageHealth(ThreadStore threads, Database database) implements AsyncHealthCheck {
@@ -20,29 +23,43 @@ record StorageHealth(ThreadStore threads, Database database) implements AsyncHea
 
   @Override
   public Uni<HealthCheckResponse> call() {
-    Uni<Void> ping = Worker.start(() -> Uni.createFrom().voidItem().invoke(database::ping));
+
     return Uni.combine()
         .all()
-        .unis(answers("The thread store", threads.find("readiness")), answers("The database", ping))
-        .with(
-            (threadsUp, databaseUp) ->
-                HealthCheckResponse.named("storage")
-                    .status(threadsUp && databaseUp)
-                    .withData("threads", threadsUp ? "UP" : "DOWN")
-                    .withData("database", databaseUp ? "UP" : "DOWN")
-                    .build());
+        .unis(
+            trouble("The thread store", threads.checkReady()),
+            trouble("The database", database.checkReady()))
+        .with(StorageHealth::response);
   }
 
-  /** Anyone may call the probe, so a failure's reason is logged and kept out of the response. */
-  private static Uni<Boolean> answers(String store, Uni<?> question) {
-    return question
-        .replaceWith(true)
+  private static HealthCheckResponse response(
+      Optional<Reason> ofThreads, Optional<Reason> ofDatabase) {
+    HealthCheckResponseBuilder response =
+        HealthCheckResponse.named("storage")
+            .status(ofThreads.isEmpty() && ofDatabase.isEmpty())
+            .withData("threads", ofThreads.isEmpty() ? "UP" : "DOWN")
+            .withData("database", ofDatabase.isEmpty() ? "UP" : "DOWN");
+    ofThreads
+        .or(() -> ofDatabase)
+        .ifPresent(reason -> response.withData("cause", reason.sentence()));
+    return response.build();
+  }
+
+  /**
+   * Anyone may call the probe, so the store's own words are logged and kept out of the response.
+   */
+  private static Uni<Optional<Reason>> trouble(String store, Uni<Void> check) {
+    return check
+        .replaceWith(Optional.<Reason>empty())
         .ifNoItem()
         .after(PATIENCE)
-        .fail()
+        .failWith(() -> new Unavailable("It gave no answer in 2 s.", null))
         .onFailure()
-        .invoke(failure -> LOG.warnf("%s does not answer: %s", store, failure))
+        .invoke(failure -> LOG.warn(store + " is not ready", failure))
         .onFailure()
-        .recoverWithItem(false);
+        .recoverWithItem(
+            failure ->
+                Optional.of(
+                    Unavailable.behind(failure).map(Unavailable::reason).orElse(Reason.AWAY)));
   }
 }

@@ -27,10 +27,15 @@ public final class Cancellation {
 
   Cancellation() {}
 
-  /** Throws {@link CancellationException} if this thread's work has been cancelled. */
-  public static void check() {
+  /** Whether this thread's work has been cancelled. */
+  public static boolean isRequested() {
     Cancellation current = CURRENT.get();
-    if (current != null && current.cancelled) {
+    return current != null && current.cancelled;
+  }
+
+  /** Throws {@link CancellationException} if it has. */
+  public static void check() {
+    if (isRequested()) {
       throw new CancellationException("Nobody waits for this work any more.");
     }
   }

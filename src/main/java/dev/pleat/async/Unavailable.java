@@ -42,6 +42,11 @@ public class Unavailable extends IllegalStateException {
     return reason;
   }
 
+  /** What a client is told. */
+  public String advice() {
+    return reason.sentence() + " Try again shortly.";
+  }
+
   /** The outage that a failure is, or was caused by. */
   public static Optional<Unavailable> behind(Throwable failure) {
     return Stream.iterate(failure, cause -> cause != null, Throwable::getCause)

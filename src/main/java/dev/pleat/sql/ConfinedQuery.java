@@ -3,6 +3,7 @@ package dev.pleat.sql;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pleat.async.Cancellation;
 import dev.pleat.json.Json;
 import dev.pleat.text.Excerpt;
 import java.math.BigDecimal;
@@ -96,7 +97,7 @@ public record ConfinedQuery(Duration time, int mostRows, int longestValue) {
 
     @Override
     protected int progress() {
-      return System.nanoTime() - nanos > 0 ? 1 : 0;
+      return System.nanoTime() - nanos > 0 || Cancellation.isRequested() ? 1 : 0;
     }
   }
 

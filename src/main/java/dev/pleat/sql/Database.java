@@ -32,6 +32,7 @@ public final class Database implements AutoCloseable {
   private final Connections keyedWriters;
   private final Connections probes;
   private final Pool threads = new Pool("sql", READERS);
+  private final Pool probeThreads = new Pool("probe", 1);
   private final WriteCheck writeCheck;
   private final Supplier<Database> openExpress;
   private volatile @Nullable Database express;
@@ -165,10 +166,16 @@ public final class Database implements AutoCloseable {
   }
 
   /** Fails with {@link Unavailable} unless the database answers and has room for writes. */
-  public void checkReady() {
-    ping();
-    writeCheck.check(this);
-    Optional.ofNullable(express).ifPresent(other -> other.writeCheck.check(other));
+  public Uni<Void> checkReady() {
+    return probeThreads
+        .run(
+            () -> {
+              ping();
+              writeCheck.check(this);
+              Optional.ofNullable(express).ifPresent(other -> other.writeCheck.check(other));
+              return true;
+            })
+        .replaceWithVoid();
   }
 
   @Override

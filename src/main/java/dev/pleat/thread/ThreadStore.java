@@ -176,4 +176,9 @@ public interface ThreadStore {
       MISSED
     }
   }
+
+  /** Fails unless the store answers and, as far as it can tell, has room for writes. */
+  default Uni<Void> checkReady() {
+    return find("readiness").replaceWithVoid();
+  }
 }

@@ -1,18 +1,27 @@
 package dev.pleat.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.pleat.sql.Database;
 import dev.pleat.testing.PleatServer;
 import dev.pleat.testing.RedisServer;
 import dev.pleat.testing.ThreadClient;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Scanner;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -33,6 +42,7 @@ class IsolationIT {
     redis = RedisServer.start();
     Map<String, String> settings = new HashMap<>(redis.settings());
     settings.put("QUARKUS_THREAD_POOL_MAX_THREADS", "16");
+    settings.put("PLEAT_LIMITS_SOCKETS", "3");
     server = PleatServer.start(data, settings);
   }
 
@@ -75,5 +85,83 @@ class IsolationIT {
               });
     }
     assertThat(answers).allMatch(answer -> answer.join().statusCode() == 200);
+  }
+
+  @Test
+  void aFullRedisMakesTheServerUnreadyAndRequestsAreToldWhyWithLittleInTheLog() {
+    String messages = "\"messages\":[{\"id\":\"1\",\"role\":\"user\",\"content\":\"Hi\"}]}";
+    int logged = server.log().length();
+    redis.ask("CONFIG", "SET", "maxmemory", "1");
+    try {
+      List<HttpResponse<String>> answers = new ArrayList<>(List.of(server.get("/q/health/ready")));
+      for (int i = 0; i < 20; i++) {
+        answers.add(
+            server.send(
+                "POST",
+                "/v1/agents/compass/run",
+                "{\"threadId\":\"full\",\"runId\":\"1\"," + messages));
+        answers.add(
+            server.send("POST", "/v1/chat/completions", "{\"model\":\"compass\"," + messages));
+      }
+      assertThat(answers)
+          .allSatisfy(
+              answer -> {
+                assertThat(answer.body()).contains("memory is full");
+                assertThat(answer.statusCode()).isEqualTo(503);
+              });
+    } finally {
+      redis.ask("CONFIG", "SET", "maxmemory", "0");
+    }
+    String log = server.log().substring(logged);
+    assertThat(log).contains("OOM command not allowed").doesNotContain("\tat ");
+    assertThat(log.lines()).hasSizeLessThan(15);
+    assertThat(server.get("/q/health/ready").statusCode()).isEqualTo(200);
+  }
+
+  @Test
+  void aSocketPastTheLimitIsToldSoAndOneThatClosesMakesRoom() {
+    await().until(() -> server.get("/q/metrics").body().contains("pleat_sockets_open 0"));
+    List<ThreadClient> open = new ArrayList<>();
+    for (int i = 0; i < 3; i++) {
+      open.add(synced());
+      assertThat(open.get(i).next().path("type").asText()).isEqualTo("synced");
+    }
+    try (ThreadClient extra = synced()) {
+      assertThat(extra.next().path("message").asText()).contains("limit of 3 sockets");
+      assertThat(extra.closeStatus()).isEqualTo(1008);
+    }
+    open.forEach(ThreadClient::close);
+    await()
+        .until(
+            () -> {
+              try (ThreadClient next = synced()) {
+                return next.next().path("type").asText().equals("synced");
+              }
+            });
+  }
+
+  /** Java's own client would cut it into pieces. */
+  @Test
+  void oneFrameThatIsTooLargeIsRefusedAsSuch() throws IOException {
+    try (Socket socket =
+        new Socket(InetAddress.getLoopbackAddress(), URI.create(server.url()).getPort())) {
+      socket.setSoTimeout(20_000);
+      var out = new DataOutputStream(socket.getOutputStream());
+      out.writeBytes(
+          "GET /v1/threads/large/ws?agent=compass&synced=true HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n");
+      Scanner in = new Scanner(socket.getInputStream(), StandardCharsets.ISO_8859_1);
+      assertThat(in.findWithinHorizon("synced", 0)).isNotNull();
+      // A whole text frame with a 64-bit length, masked with zeros.
+      out.writeShort(0x81ff);
+      out.writeLong(5 << 20);
+      out.writeInt(0);
+
+      assertThat(in.findWithinHorizon("too_large.*4 MiB", 0)).isNotNull();
+    }
+  }
+
+  private static ThreadClient synced() {
+    return ThreadClient.open(
+        server.url() + "/v1/threads/idle/ws?agent=compass&synced=true", Map.of());
   }
 }

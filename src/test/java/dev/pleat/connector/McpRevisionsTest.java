@@ -9,8 +9,11 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pleat.json.Json;
 import dev.pleat.testing.NodeServer;
+import dev.pleat.thread.Sender;
+import dev.pleat.thread.TraceContext;
 import dev.pleat.tool.Agent;
 import dev.pleat.tool.Agents;
+import dev.pleat.tool.Invocation;
 import dev.pleat.tool.Outcome;
 import dev.pleat.tool.Tool;
 import dev.pleat.tool.Traits;
@@ -71,6 +74,12 @@ class McpRevisionsTest {
           .isEqualTo(Outcome.text("in " + region));
     }
     assertThat(run(tools.get("twice"), "{}")).isEqualTo(Outcome.text("back with state-1"));
+    String trace = "00-0123456789abcdef0123456789abcdef-0123456789abcdef-01";
+    Sender traced = Sender.UNKNOWN.in(new TraceContext(trace, null));
+    var inTrace =
+        new Invocation(Json.object(), "thread", "ana", "key", List.of(), null, traced, "desk");
+    assertThat(tools.get("trace").run(inTrace).await().atMost(PATIENCE).text())
+        .isEqualTo(transport.equals("http") ? trace + " " + trace : trace);
 
     Cancellable call = start(tools.get("hang"), "ana", "{}").subscribe().with(outcome -> {});
     await().atMost(PATIENCE).until(() -> status(tools).get("hanging").asInt() == 1);

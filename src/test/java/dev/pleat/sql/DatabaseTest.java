@@ -254,16 +254,16 @@ class DatabaseTest {
   }
 
   @Test
-  void aFullDatabaseSaysSoAndIsReadyAgainOnceItHasRoom() {
+  void aFullDatabaseSaysSoAndIsReadyAgainOnceItHasRoom() throws Throwable {
     try (Database database = migrated(Databases.fresh(Dialect.SQLITE))) {
-      database.checkReady();
+      ThrowingCallable ready = () -> database.checkReady().await().atMost(PATIENCE);
+      ready.call();
       database.change(sql -> sql.number("PRAGMA max_page_count = 20"));
       ThrowingCallable write =
           () ->
               database.change(
                   sql -> sql.update("INSERT INTO notes VALUES (?)", "x".repeat(200_000)));
-      for (ThrowingCallable refused :
-          List.<ThrowingCallable>of(write, database::checkReady, database::checkReady)) {
+      for (ThrowingCallable refused : List.<ThrowingCallable>of(write, ready, ready)) {
         assertThatThrownBy(refused)
             .isInstanceOfSatisfying(
                 Unavailable.class,
@@ -273,7 +273,7 @@ class DatabaseTest {
       }
 
       database.change(sql -> sql.number("PRAGMA max_page_count = 100000"));
-      database.checkReady();
+      ready.call();
       assertThat(count(database)).isEqualTo(3);
     }
   }

@@ -224,6 +224,7 @@ final class LeaseHolder implements Workspace {
   }
 
   private void appended(Draft draft, int size) {
+    ThreadState before = state;
     state = draft.state();
     log.appended(thread.id(), draft);
     inbox.consumed(draft.consumed());
@@ -231,7 +232,7 @@ final class LeaseHolder implements Workspace {
     if (recoveries() == 0) {
       alone.close();
     }
-    replica.broadcast().appended(thread, draft.entries(), size);
+    replica.broadcast().appended(thread, before, draft.entries(), size);
     stopStreaming();
   }
 

@@ -2,6 +2,7 @@ package dev.pleat.agent.live;
 
 import dev.pleat.thread.Entry;
 import dev.pleat.thread.ThreadInfo;
+import dev.pleat.thread.ThreadState;
 import dev.pleat.thread.ThreadStore;
 import io.smallrye.mutiny.subscription.Cancellable;
 import java.util.List;
@@ -10,7 +11,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jboss.logging.Logger;
@@ -21,7 +21,7 @@ public final class Broadcast {
 
   private final Map<String, List<Watcher>> watchers = new ConcurrentHashMap<>();
   private final Map<String, Live> live = new ConcurrentHashMap<>();
-  private final List<BiConsumer<ThreadInfo, List<Entry>>> observers = new CopyOnWriteArrayList<>();
+  private final List<Observer> observers = new CopyOnWriteArrayList<>();
 
   /** A reply, and where the start of its attempt is logged. */
   record Live(long position, LiveReply reply) {}
@@ -42,6 +42,12 @@ public final class Broadcast {
     void hinted(ThreadStore.Hint.Kind kind);
   }
 
+  /** Sees what this process appends to any thread, and the state that it was appended to. */
+  @FunctionalInterface
+  public interface Observer {
+    void appended(ThreadInfo thread, ThreadState before, List<Entry> entries);
+  }
+
   /** Starts to tell a watcher, and gives the way to stop. */
   public Cancellable watch(String threadId, Watcher watcher) {
     watchers.merge(
@@ -58,7 +64,7 @@ public final class Broadcast {
   }
 
   /** Shows an observer every append that this process makes, in any thread. */
-  public void observe(BiConsumer<ThreadInfo, List<Entry>> observer) {
+  public void observe(Observer observer) {
     observers.add(observer);
   }
 
@@ -69,9 +75,9 @@ public final class Broadcast {
         .map(Live::reply);
   }
 
-  public void appended(ThreadInfo thread, List<Entry> entries, int size) {
+  public void appended(ThreadInfo thread, ThreadState before, List<Entry> entries, int size) {
     tell(thread.id(), watcher -> watcher.appended(thread, entries, size));
-    observers.forEach(observer -> safely(() -> observer.accept(thread, entries)));
+    observers.forEach(observer -> safely(() -> observer.appended(thread, before, entries)));
   }
 
   void streaming(String threadId, Live reply) {

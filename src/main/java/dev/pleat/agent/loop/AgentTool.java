@@ -8,6 +8,7 @@ import dev.pleat.agent.builtin.CallingThread;
 import dev.pleat.model.ToolSpec;
 import dev.pleat.thread.Answer;
 import dev.pleat.thread.Constraint;
+import dev.pleat.thread.Sender;
 import dev.pleat.thread.ThreadInfo;
 import dev.pleat.thread.ThreadState;
 import dev.pleat.thread.Verdict;
@@ -24,7 +25,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One of the agent's own tools, under its name in the prompt. */
-record AgentTool(String name, Tool tool) implements Action {
+record AgentTool(String name, Tool tool, Oversight oversight) implements Action {
 
   @Override
   public ToolSpec spec() {
@@ -67,7 +68,7 @@ record AgentTool(String name, Tool tool) implements Action {
         : Done.with(outcome);
   }
 
-  private static Invocation invocation(
+  private Invocation invocation(
       JsonNode arguments, @Nullable JsonNode approved, CallingThread calling) {
     ThreadInfo thread = calling.workspace().thread();
     ThreadState state = calling.state();
@@ -82,6 +83,7 @@ record AgentTool(String name, Tool tool) implements Action {
     List<String> words =
         Stream.concat(messages, state.root().constraints().pinned().stream().map(Constraint::quote))
             .toList();
+    Sender sender = state.activeTurn().sender();
     return new Invocation(
         arguments,
         thread.id(),
@@ -89,7 +91,7 @@ record AgentTool(String name, Tool tool) implements Action {
         UUID.nameUUIDFromBytes(identity.getBytes(UTF_8)).toString(),
         words,
         approved,
-        state.activeTurn().sender(),
+        oversight.spanOf(thread, calling.pending().call().handle()).map(sender::in).orElse(sender),
         thread.agent());
   }
 }

@@ -3,6 +3,7 @@ package dev.pleat.agent.loop;
 import dev.pleat.thread.Charge;
 import dev.pleat.thread.ThreadInfo;
 import dev.pleat.thread.ThreadState;
+import dev.pleat.thread.TraceContext;
 import io.smallrye.mutiny.Uni;
 import java.util.Optional;
 
@@ -35,5 +36,10 @@ public interface Oversight {
    */
   default Uni<Void> asking(ThreadInfo thread, ThreadState state) {
     return Uni.createFrom().voidItem();
+  }
+
+  /** The span of a tool call that has been logged as started, if the server makes spans. */
+  default Optional<TraceContext> spanOf(ThreadInfo thread, String handle) {
+    return Optional.empty();
   }
 }

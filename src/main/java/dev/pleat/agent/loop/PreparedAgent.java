@@ -54,19 +54,26 @@ public final class PreparedAgent {
   private final Map<String, Set<String>> callable = new HashMap<>();
 
   private PreparedAgent(
-      Agent agent, ClientSetup client, List<Action> builtins, List<Action> readers, ThreadLog log) {
+      Agent agent,
+      ClientSetup client,
+      List<Action> builtins,
+      List<Action> readers,
+      Services services) {
     JsonNode schema = client.output() == null ? agent.output() : client.output();
     this.agent = agent;
     this.client = client;
     this.output = schema == null ? null : new OutputCheck(schema);
     this.shares = Shares.of(agent);
-    this.log = log;
+    this.log = services.log();
     // A released agent file may have a tool of this name. That tool keeps it.
     Action finder = new FindTools(this::promptsOf);
     Stream.of(List.of(finder), builtins, readers)
         .flatMap(List::stream)
         .forEach(action -> actions.put(action.spec().name(), action));
-    agent.tools().forEach((name, tool) -> actions.put(name, new AgentTool(name, tool)));
+    agent
+        .tools()
+        .forEach(
+            (name, tool) -> actions.put(name, new AgentTool(name, tool, services.oversight())));
     List<Action> clients = client.tools().stream().<Action>map(ClientTool::new).toList();
     (relays() ? List.<Action>of() : clients)
         .forEach(action -> actions.put(action.spec().name(), action));
@@ -102,7 +109,7 @@ public final class PreparedAgent {
 
   /** The same, with what a client brings. */
   static PreparedAgent of(Agent agent, ClientSetup client, Services services) {
-    ThreadLog log = services.log();
+
     List<Action> builtins = new ArrayList<>();
     if (agent.phases().size() > 1) {
       builtins.add(new Handoff(agent));
@@ -118,16 +125,16 @@ public final class PreparedAgent {
         Stream.of(new QueryResult(), new Recall())
             .filter(reader -> !client.hasTool(reader.spec().name()))
             .toList();
-    return new PreparedAgent(agent, client, builtins, readers, log);
+    return new PreparedAgent(agent, client, builtins, readers, services);
   }
 
   /** A sub-agent can read what is stored, but cannot fold, pin or delegate. */
   static PreparedAgent ofSubAgent(Agent agent, Services services) {
-    ThreadLog log = services.log();
+
     // Its task may name a result of its parent's, so it has query_result from the start.
     List<Action> builtins = new ArrayList<>(resourceReader(agent));
     builtins.add(new QueryResult());
-    return new PreparedAgent(agent, ClientSetup.NONE, builtins, List.of(), log);
+    return new PreparedAgent(agent, ClientSetup.NONE, builtins, List.of(), services);
   }
 
   private static List<Action> resourceReader(Agent agent) {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.pleat.agent.Engine;
 import dev.pleat.json.Json;
 import dev.pleat.thread.Sender;
+import dev.pleat.thread.TraceContext;
 import dev.pleat.tool.Agent;
 import dev.pleat.tool.Audience;
 import dev.pleat.tool.Refusal;
@@ -21,8 +22,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param roles the token's own role names, and the {@link Role#key} of each built-in role it gives
  * @param token absent for the local user
+ * @param trace the trace that their request is part of
  */
-public record User(String id, Set<String> roles, JsonNode claims, @Nullable Token token) {
+public record User(
+    String id,
+    Set<String> roles,
+    JsonNode claims,
+    @Nullable Token token,
+    @Nullable TraceContext trace) {
   /** The one user of a server that has a shared key, or no sign-in. They hold every role. */
   public static final User LOCAL =
       new User(
@@ -35,6 +42,14 @@ public record User(String id, Set<String> roles, JsonNode claims, @Nullable Toke
 
   public User {
     roles = Set.copyOf(roles);
+  }
+
+  public User(String id, Set<String> roles, JsonNode claims, @Nullable Token token) {
+    this(id, roles, claims, token, null);
+  }
+
+  public User in(TraceContext other) {
+    return new User(id, roles, claims, token, other);
   }
 
   public boolean isLocal() {
@@ -108,6 +123,7 @@ public record User(String id, Set<String> roles, JsonNode claims, @Nullable Toke
           "forwardedProps can have at most " + MOST_CONTEXT_CHARS + " characters of JSON.");
     }
     String safe = token == null ? context : context.replace(token.text(), Token.HIDDEN);
-    return new Sender(roles.stream().sorted().toList(), claims, Json.read(safe, JsonNode.class));
+    return new Sender(
+        roles.stream().sorted().toList(), claims, Json.read(safe, JsonNode.class), trace);
   }
 }

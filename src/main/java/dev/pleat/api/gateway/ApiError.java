@@ -5,6 +5,7 @@ import dev.pleat.api.Problems;
 import dev.pleat.async.Unavailable;
 import dev.pleat.json.Json;
 import dev.pleat.tool.Refusal;
+import java.util.Optional;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
@@ -31,8 +32,10 @@ final class ApiError extends RuntimeException {
     if (failure instanceof Refusal refusal) {
       return new ApiError(Problems.statusOf(refusal), null, refusal.getMessage());
     }
-    if (failure instanceof Unavailable) {
-      return new ApiError(503, null, "The thread store cannot be reached. Try again.");
+    Optional<Unavailable> outage = Unavailable.behind(failure);
+    if (outage.isPresent()) {
+      LOG.warn("A request to the gateway was answered with 503", failure);
+      return new ApiError(503, null, outage.get().advice());
     }
     LOG.error("A request to the gateway failed", failure);
     return new ApiError(500, null, "The request failed; the server's log has the details.");

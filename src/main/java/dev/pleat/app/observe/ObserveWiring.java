@@ -41,7 +41,11 @@ class ObserveWiring {
   }
 
   void trace(
-      @Observes StartupEvent event, TraceSettings settings, ServerInfo server, Config config) {
+      @Observes StartupEvent event,
+      TraceSettings settings,
+      ServerInfo server,
+      Config config,
+      Traces traces) {
     if (settings.url().isEmpty()) {
       return;
     }
@@ -61,7 +65,10 @@ class ObserveWiring {
     flush = tracers::close;
     String provider =
         config.getOptionalValue("pleat.model.provider", String.class).orElse("playbook");
-    observe(new Traces(new RunSpans.Source(tracers.get("dev.pleat"), provider, toolNames))::take);
+    var source = new RunSpans.Source(tracers.get("dev.pleat"), provider, toolNames);
+    engine
+        .broadcast()
+        .observe((thread, before, entries) -> traces.take(source, thread, before, entries));
   }
 
   @PreDestroy
@@ -72,7 +79,8 @@ class ObserveWiring {
   private void observe(BiConsumer<ThreadInfo, Entry> observer) {
     engine
         .broadcast()
-        .observe((thread, entries) -> entries.forEach(entry -> observer.accept(thread, entry)));
+        .observe(
+            (thread, before, entries) -> entries.forEach(entry -> observer.accept(thread, entry)));
   }
 
   private static SpanExporter exporter(TraceSettings settings) {

@@ -15,6 +15,9 @@ import io.opentelemetry.api.trace.Tracer;
 import io.opentelemetry.context.Context;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The spans of one run, by OpenTelemetry's GenAI conventions: {@code invoke_agent}, and under it a
@@ -24,6 +27,7 @@ import java.util.Map;
 final class RunSpans {
   private final Source source;
   private final ThreadInfo thread;
+  private final @Nullable String runId;
   private final Span run;
   private final Map<String, Span> tools = new HashMap<>();
   private final Map<String, RunSpans> subAgents = new HashMap<>();
@@ -35,10 +39,15 @@ final class RunSpans {
   RunSpans(Source source, ThreadInfo thread, String agent, Span parent, Entry first) {
     this.source = source;
     this.thread = thread;
+    this.runId = first.run();
     this.run =
         start("invoke_agent", agent, SpanKind.INTERNAL, parent, first)
             .setAttribute("gen_ai.provider.name", source.provider())
             .setAttribute("gen_ai.agent.name", agent);
+  }
+
+  boolean includes(Entry entry) {
+    return Objects.equals(runId, entry.run());
   }
 
   /** Takes the run's next entry, and says whether it was the last. */
@@ -81,6 +90,16 @@ final class RunSpans {
       return true;
     }
     return false;
+  }
+
+  /** The span of a tool call that has begun and not ended, a sub-agent's too. */
+  Optional<Span> runningTool(String handle) {
+    return Optional.ofNullable(tools.get(handle))
+        .or(
+            () ->
+                subAgents.values().stream()
+                    .flatMap(each -> each.runningTool(handle).stream())
+                    .findFirst());
   }
 
   private void endChat(Spend spend, Entry entry) {

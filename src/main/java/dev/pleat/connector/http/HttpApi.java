@@ -63,6 +63,7 @@ public final class HttpApi {
     Map<String, String> all = headers.of(user);
     request.headers().forEach(all::putIfAbsent);
     all.putIfAbsent("Idempotency-Key", HeaderTemplates.encode(user.call().idempotencyKey()));
+    user.call().sender().traceHeaders().forEach(all::putIfAbsent);
     all.putIfAbsent("Accept", "application/json, */*;q=0.8");
     all.putIfAbsent("User-Agent", "pleat");
     return new HttpExchange.Request(request.method(), request.uri(), all, request.body());

@@ -7,6 +7,7 @@ import dev.pleat.connector.config.FailureReason;
 import dev.pleat.connector.config.Secrets;
 import dev.pleat.connector.http.ExchangeFailure;
 import dev.pleat.json.Json;
+import dev.pleat.tool.Invocation;
 import dev.pleat.tool.Outcome;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
@@ -53,8 +54,11 @@ final class McpServer {
   }
 
   /** Runs a tool at most once: a call is sent again only if the server turned it away unread. */
-  Uni<Outcome> call(String tool, JsonNode arguments, Map<String, String> headers) {
-    ObjectNode params = Json.object().put("name", tool).set("arguments", arguments);
+  Uni<Outcome> call(String tool, Invocation call, Map<String, String> headers) {
+    ObjectNode params = Json.object().put("name", tool).set("arguments", call.arguments());
+    call.sender()
+        .traceHeaders()
+        .forEach((name, value) -> params.withObjectProperty("_meta").put(name, value));
     return inSession(session -> callUntilComplete(session, params, headers, MAX_ROUNDS))
         .emitOn(Infrastructure.getDefaultWorkerPool())
         .map(McpResult::outcome)

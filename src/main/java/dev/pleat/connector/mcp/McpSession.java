@@ -156,11 +156,17 @@ final class McpSession {
   private Uni<JsonNode> send(
       String id, String method, ObjectNode params, Map<String, String> more) {
     ObjectNode request = message(method).put("id", id);
-    ObjectNode sent = request.putObject("params").setAll(params);
+    ObjectNode sent = params.deepCopy();
+    request.set("params", sent);
     Map<String, String> headers =
         new HashMap<>(method.equals("initialize") ? Map.of() : versionHeader());
+    // The trace is in the message, and over HTTP in the headers too, where most servers look.
+    params
+        .path("_meta")
+        .properties()
+        .forEach(each -> headers.put(each.getKey(), each.getValue().asText()));
     if (version.equals(MODERN)) {
-      sent.putPOJO("_meta", META);
+      META.forEach(sent.withObjectProperty("_meta")::putPOJO);
       headers.put("Mcp-Method", method);
       headers.putAll(more);
     }

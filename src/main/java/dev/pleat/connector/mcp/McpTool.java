@@ -50,8 +50,6 @@ record McpTool(
   @Override
   public Uni<Outcome> run(Invocation call) {
     return source.call(
-        call,
-        server ->
-            server.call(remoteName, call.arguments(), headers.of(remoteName, call.arguments())));
+        call, server -> server.call(remoteName, call, headers.of(remoteName, call.arguments())));
   }
 }

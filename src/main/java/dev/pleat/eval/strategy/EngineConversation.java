@@ -80,7 +80,10 @@ final class EngineConversation implements Conversation {
     } catch (IllegalArgumentException | JsonSchemaException unfit) {
       throw Refusal.invalid(String.valueOf(unfit.getMessage()));
     }
-    conversation.engine.broadcast().observe((any, entries) -> entries.forEach(conversation::take));
+    conversation
+        .engine
+        .broadcast()
+        .observe((any, before, entries) -> entries.forEach(conversation::take));
     conversation.engine.start();
     return conversation;
   }

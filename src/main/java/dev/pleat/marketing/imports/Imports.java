@@ -197,7 +197,7 @@ public final class Imports {
     try (Upload upload = Upload.receive(name, body, limit, progress::received)) {
       return reading.of(upload);
     } catch (IOException | SQLException | UncheckedIOException | CsvParseException e) {
-      throw explained(e);
+      throw Sheet.tooLong(e).map(RuntimeException.class::cast).orElseGet(() -> explained(e));
     }
   }
 

@@ -16,8 +16,11 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.LongConsumer;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -29,6 +32,10 @@ final class Sheet {
 
   private static final char[] SEPARATORS = {',', ';', '\t', '|'};
   private static final int LONGEST_ROW = 1 << 20;
+
+  /** The reader tells its limits from other faults only in its words. */
+  private static final Pattern OVER_A_LIMIT =
+      Pattern.compile("(?i)max(imum)? (buffer|field|record) size");
 
   private final Upload upload;
   private final ImportOptions options;
@@ -127,6 +134,22 @@ final class Sheet {
                   .formatted(kind.key(), String.join(", and one for ", missing), found),
               options));
     }
+  }
+
+  /** The refusal for a failure that was caused by a row's length. */
+  static Optional<Refusal> tooLong(Throwable failure) {
+    return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+        .filter(
+            cause ->
+                cause instanceof CsvParseException
+                    && OVER_A_LIMIT.matcher(String.valueOf(cause.getMessage())).find())
+        .findFirst()
+        .map(
+            cause ->
+                new Refusal(
+                    Refusal.Kind.TOO_LARGE,
+                    "Nothing was imported, because a row is too large: it may have %,d characters. A quote that is not closed can also cause this. %s"
+                        .formatted(LONGEST_ROW, failure.getMessage())));
   }
 
   Header header() {

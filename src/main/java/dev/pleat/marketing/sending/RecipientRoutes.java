@@ -1,5 +1,6 @@
 package dev.pleat.marketing.sending;
 
+import dev.pleat.async.Unavailable;
 import dev.pleat.marketing.brand.Brands;
 import dev.pleat.tool.Refusal;
 import jakarta.ws.rs.DefaultValue;
@@ -125,7 +126,7 @@ public class RecipientRoutes {
   public Response failed(RuntimeException failure) {
     LOG.error("A recipient's request failed", failure);
     return html(
-        500,
+        Unavailable.behind(failure).isPresent() ? 503 : 500,
         RecipientPage.notice("", "Something went wrong", "Please try again in a few minutes."));
   }
 

@@ -47,6 +47,11 @@ public final class EmbeddedThreadStore implements ThreadStore {
   }
 
   @Override
+  public Uni<Void> checkReady() {
+    return database.checkReady();
+  }
+
+  @Override
   public Uni<ThreadInfo> create(ThreadInfo thread) {
     return change(thread.id(), row -> row.create(thread));
   }

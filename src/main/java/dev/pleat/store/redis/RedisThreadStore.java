@@ -69,6 +69,12 @@ public final class RedisThreadStore implements ThreadStore, AutoCloseable {
             });
   }
 
+  /** A Redis that is out of memory, or cannot save to its disk, still answers reads. */
+  @Override
+  public Uni<Void> checkReady() {
+    return link.send(Command.SET, "pleat:probe", 1, "EX", 60).replaceWithVoid();
+  }
+
   @Override
   public Uni<ThreadInfo> create(ThreadInfo thread) {
 

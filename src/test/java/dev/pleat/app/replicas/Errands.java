@@ -53,7 +53,7 @@ final class Errands implements AutoCloseable {
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final HttpServer tools;
 
-  private record Hit(String thread, String tool, String key) {}
+  private record Hit(String thread, String tool, String key, String traceparent) {}
 
   Errands() throws IOException {
     tools = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
@@ -95,6 +95,11 @@ final class Errands implements AutoCloseable {
         .filter(hit -> hit.thread().equals(thread) && hit.tool().equals(tool))
         .map(Hit::key)
         .toList();
+  }
+
+  /** The trace that each request from a thread to a tool was part of. */
+  List<String> traceparents(String thread) {
+    return hits.stream().filter(hit -> hit.thread().equals(thread)).map(Hit::traceparent).toList();
   }
 
   List<String> refusals() {
@@ -159,7 +164,12 @@ final class Errands implements AutoCloseable {
   private void serveTool(HttpExchange exchange) throws IOException {
     String[] path = exchange.getRequestURI().getPath().split("/", -1);
     String thread = Json.MAPPER.readTree(exchange.getRequestBody()).path("thread").asText();
-    hits.add(new Hit(thread, path[2], exchange.getRequestHeaders().getFirst("Idempotency-Key")));
+    hits.add(
+        new Hit(
+            thread,
+            path[2],
+            exchange.getRequestHeaders().getFirst("Idempotency-Key"),
+            exchange.getRequestHeaders().getFirst("traceparent")));
     Moment moment =
         switch (path[2]) {
           case "lookup" -> Moment.IN_REPEATABLE_TOOL;

@@ -28,6 +28,7 @@ import java.net.http.HttpResponse;
 import java.net.http.WebSocket;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -159,6 +160,30 @@ class OperationsIT {
           .allMatch(line -> Json.parse(line).orElseThrow().has("level"));
       assertThat(metrics + exported() + server.log())
           .doesNotContain("great care", "valued customer", "3.119", KEY, ModelServer.KEY);
+    }
+  }
+
+  @Test
+  void aTurnJoinsItsCallersTraceAndEachToolIsGivenItsOwnSpanInIt() {
+    String trace = UUID.randomUUID().toString().replace("-", "");
+    String parent = "0123456789abcdef";
+    Map<String, String> headers =
+        Map.of(
+            "Authorization", "Bearer " + KEY, "traceparent", "00-" + trace + "-" + parent + "-01");
+    try (ThreadClient client = ThreadClient.open(user.socket(thread, "agent=errands"), headers)) {
+      client.approve(client.say(Errands.request(thread, Errands.JOB)));
+    }
+
+    List<String> sent = errands.traceparents(thread);
+    assertThat(sent)
+        .hasSize(3)
+        .doesNotHaveDuplicates()
+        .allMatch(header -> header.startsWith("00-" + trace));
+    for (String span :
+        Stream.concat(Stream.of(parent), sent.stream().map(header -> header.split("-", -1)[2]))
+            .toList()) {
+      String bytes = new String(HexFormat.of().parseHex(span), ISO_8859_1);
+      await().atMost(Duration.ofSeconds(30)).until(() -> exported().contains(bytes));
     }
   }
 

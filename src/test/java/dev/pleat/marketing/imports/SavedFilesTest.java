@@ -119,6 +119,19 @@ class SavedFilesTest {
     assertThat(shop.number("SELECT COUNT(*) FROM orders")).isZero();
   }
 
+  @ParameterizedTest
+  @CsvSource({"1, 1100000", "20, 60000"})
+  void aRowThatIsTooLargeIsRefusedAsSuch(int cells, int characters) {
+    String file =
+        "Order;Date;Total;Customer ID\n1;2025-02-01;5;7\n2;2025-02-01;5"
+            + (";" + "x".repeat(characters)).repeat(cells);
+    assertThatThrownBy(() -> shop.load(ORDERS, file))
+        .isInstanceOfSatisfying(
+            Refusal.class, refusal -> assertThat(refusal.kind()).isEqualTo(Refusal.Kind.TOO_LARGE))
+        .hasMessageContainingAll("a row is too large", "1,048,576 characters", "line 3");
+    assertThat(shop.number("SELECT COUNT(*) FROM orders")).isZero();
+  }
+
   @Test
   void optionsSettleWhatTheFileCannot() {
     String file = "Nr;Tag;Betrag;Kunde\n1;01/02/2025;1.234;7";
