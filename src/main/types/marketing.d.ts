@@ -30,18 +30,25 @@ declare namespace Api {
     impact: Record<"low" | "high" | "baseline" | "days", number>;
   }
 
-  type Template = Pointer & { channel: string; subject?: string; body: string; version: number };
+  type Template = Pointer & { channel: string; subject?: string; body: string; language?: string; version: number };
   type Rendered = { subject?: string; text: string; html?: string; smsParts?: number };
-  type Preview = Rendered & { template: string; channel: string; customer: string };
+  type Preview = Rendered & { template: string; channel: string; customer: string; note?: string };
 
   type Step =
     | { type: "message"; templates: string[] }
     | { type: "delay"; duration: string }
     | { type: "wait"; until: string; timeout: string; yes: Step[]; no: Step[] }
     | { type: "split"; condition: Condition; yes: Step[]; no: Step[] }
+    | { type: "test"; templates: string[]; subjects?: string[]; measure: string; percent: number; duration: string }
     | { type: "ab"; percent: number; a: Step[]; b: Step[] };
 
-  type Journey = { steps: Step[]; holdout_percent: number; exit_on_purchase: boolean; reenter_after?: string };
+  type Journey = {
+    start: { type: string };
+    steps: Step[];
+    holdout_percent: number;
+    exit_on_purchase: boolean;
+    reenter_after?: string;
+  };
 
   interface Campaign extends Pointer {
     state: "draft" | "running" | "paused" | "finished" | "cancelled";
@@ -72,15 +79,19 @@ declare namespace Api {
   type Group = Record<"people" | "buyers" | "spend", number>;
   type Lift = { treated: Group; holdout: Group; perPerson: number; low?: number; high?: number; verdict: string };
 
-  interface Messages extends Record<
-    "opened" | "clicked" | "unsubscribed" | "scanned" | "delivered" | "complained",
-    number
-  > {
+  type Comparison = Omit<Lift, "treated" | "holdout"> & { a: Group; b: Group };
+  type Variant = { variant: string; template: string; subject?: string; people: number; responded: number };
+  type TestOutcome = { measure: string; variants: Variant[]; winner?: string; verdict: string };
+
+  interface Messages extends Record<"unsubscribed" | "scanned" | "delivered" | "complained", number> {
     step: string;
     template: string;
     channel: string;
     statuses: Counts;
     skipped: Counts;
+    opened?: number;
+    clicked?: number;
+    tracking?: string;
   }
 
   interface Results {
@@ -90,7 +101,8 @@ declare namespace Api {
     waiting: Counts;
     people: Counts;
     messages: Messages[];
-    revenue?: { note: string; treated: Group; lift?: Lift; experiments: Record<string, Lift> };
+    tests?: Record<string, TestOutcome>;
+    revenue?: { note: string; treated: Group; lift?: Lift; experiments: Record<string, Comparison> };
   }
 
   type Sent = Partial<Rendered> &
@@ -101,6 +113,10 @@ declare namespace Api {
 
   interface Brand extends Record<"name" | "guidelines" | "website" | "postalAddress" | "unsubscribeUrl", string> {
     replyTo: string;
+    logoUrl: string;
+    color: string;
+    backgroundColor: string;
+    language: string;
     links: string[];
     discountCodes: string[];
     testAddresses: string[];

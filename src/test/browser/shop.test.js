@@ -161,6 +161,35 @@ test("markup from a user, a model, a tool, a customer or a template never runs a
   assert.equal(connections, 0);
 });
 
+test("a subject test is shown for approval, and then with its counts", async (t) => {
+  const page = await newTab(t, browser, { server, key });
+  const step = { type: "test", templates: ["tpl-1"], subjects: ["Plain", "Curious"], measure: "open" };
+  const journey = { steps: [{ ...step, percent: 100, duration: "4h" }] };
+  await startChat(page, "Launchpad", "Test two subjects on everyone");
+  for (const call of [
+    { phase_handoff: { next_phase: "audience", artifacts: [] } },
+    { create_segment: { name: "Everyone", condition: { all: [] } } },
+    { phase_handoff: { next_phase: "journey", artifacts: [] } },
+    { create_campaign: { name: "Two subjects", segment: "seg-1", journey } },
+    { preflight_campaign: { campaign: "cmp-1" } },
+    { phase_handoff: { next_phase: "launch", artifacts: [] } },
+    { launch_campaign: { campaign: "cmp-1" } },
+  ]) {
+    (await model.next()).call(call);
+  }
+  await sees(page, "with 2 subjects, on 100% for 4 hours");
+  await sees(page, "likely too few for a winner");
+  await audit(page, "test-approval");
+  await button(page, "Approve").click();
+  (await model.next()).end("It is resource(cmp-1).");
+  await link(page.locator(".prose"), "cmp-1").click();
+
+  await sees(page, "B: Curious");
+  await sees(page, "Running until");
+  await sees(page, "Not tracked");
+  await audit(page, "test-results");
+});
+
 test("the content policies hold even for markup that got past the sanitiser", async (t) => {
   const context = await browser.newContext({ baseURL: server });
   t.after(() => context.close());

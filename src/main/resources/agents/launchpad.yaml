@@ -27,24 +27,27 @@ phases:
     instructions: |
       Write the user's criteria exactly: "at least" is >=, "over" is >. "Lapsed" is about days_since_last_purchase, and "VIP" about net_spend.
       Preview, then save. Use a segment that you were given as it is. Leave consent out of the rule: it is checked for you.
+      To leave out people in other campaigns, use in_campaign. For replenishment, use days_overdue. For a journey that starts on an event or a purchase, the segment is who may enter, often everyone: {"all": []}.
       If nobody matches, say so and stop.
       Hand off with the segment's pointer, its rule, and how many are matched and reachable.
-    tools: [segment_fields, list_segments, preview_segment, create_segment, update_segment, sample_segment]
+    tools: [segment_fields, find_products, list_segments, preview_segment, create_segment, update_segment, sample_segment]
   content:
     purpose: Write, edit and check the templates.
     instructions: |
       Read template_variables first. Write one template for each message and channel, in the brand's voice.
+      Show products with the cards filter, from find_products' codes, the cart, the order or the recommendations. For a subject test write one template: its subjects go in the journey.
       Give anything that can be blank a default, or put it inside an if. Never show people their own scores or predicted spend: use them to choose what to say.
       Keep an SMS to one part if you can, and end it with "Reply STOP to opt out".
       Preview each template, validate it over the segment, and mend what that finds.
       Hand off with each template's pointer and channel.
-    tools: [template_variables, create_template, update_template, preview_template, validate_template, send_test, list_campaigns]
+    tools: [template_variables, find_products, create_template, update_template, preview_template, validate_template, send_test, list_campaigns]
   journey:
     purpose: Put the campaign together and preflight it; also results, pause, resume and cancel.
     instructions: |
       Make the simplest journey that does what was asked. For "those who didn't buy", use a wait until purchase and its no branch. Add a holdout only if asked.
+      A cart reminder starts on the checkout event and waits until purchase; a review request starts on purchase and delays; replenishment starts on segment_entry. Give these reenter_after.
       Run preflight_campaign after any change to the campaign, its segment or its templates. Mend its problems, or tell the user what only they can set.
-      When you report results, give the attribution window, the date that orders run to, and the verdict as it is.
+      When you report results, give the attribution window, the date that orders run to, and each verdict as it is.
       Hand off to launch with the campaign's pointer and any warnings, unless the user wants only a draft.
     tools: [list_campaigns, create_campaign, update_campaign, preflight_campaign, campaign_results, control_campaign]
   launch:

@@ -16,6 +16,7 @@ import dev.pleat.marketing.product.Products;
 import dev.pleat.marketing.query.QueryTools;
 import dev.pleat.marketing.query.ViewCopy;
 import dev.pleat.marketing.sample.SampleShop;
+import dev.pleat.marketing.sample.Storefront;
 import dev.pleat.marketing.sending.WebhookKeys;
 import dev.pleat.marketing.shop.Shop;
 import dev.pleat.marketing.shop.ShopBriefing;
@@ -69,6 +70,7 @@ record MarketingServices(
   @Override
   public void start() {
     if (settings.demo() && SampleShop.seed(shop)) {
+      launchpad.brands().replace(Storefront.brand());
       LOG.info("Made the sample shop. All of its data is synthetic.");
     }
     shop.change(sql -> Restore.pauseCampaigns(sql, shop.clock().instant()));

@@ -132,6 +132,10 @@ public sealed interface Condition {
       return field == Field.IN_CAMPAIGN && values.isEmpty() && of == null ? about(campaign) : this;
     }
 
+    public Rule with(@Nullable EventFilter filter) {
+      return new Rule(field, operator, values, of, window, filter);
+    }
+
     public Rule about(String name) {
       return new Rule(field, operator, values, name, window, where);
     }

@@ -2,6 +2,7 @@ package dev.pleat.marketing.audience;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pleat.marketing.product.Product;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.ZoneId;
@@ -41,13 +42,6 @@ public record Profile(
     @Nullable Prediction prediction,
     List<Product> recommendations) {
 
-  /** A product, at its listed or usual price. */
-  public record Product(String sku, String name, BigDecimal price) {
-    private Map<String, Object> variables() {
-      return Map.of("sku", sku, "name", name, "price", price);
-    }
-  }
-
   /** The scores and forecasts. The forecasts are null where there was too little data to fit. */
   public record Prediction(
       String valueTier,
@@ -62,7 +56,7 @@ public record Profile(
    * The profile as plain maps, lists, text and numbers, for a template. Every customer has the same
    * keys, and a blank is the empty string. Only the keys inside {@code attributes} vary.
    */
-  public Map<String, Object> variables() {
+  public Map<String, Object> variables(String website) {
     Map<String, Object> all = new LinkedHashMap<>();
     BiConsumer<String, @Nullable Object> put =
         (key, value) -> all.put(key, requireNonNullElse(value, ""));
@@ -83,7 +77,9 @@ public record Profile(
     put.accept("probability_active", known.map(Prediction::probabilityActive).orElse(null));
     put.accept("expected_purchases", known.map(Prediction::expectedPurchases).orElse(null));
     put.accept("predicted_value", known.map(Prediction::predictedValue).orElse(null));
-    put.accept("recommendations", recommendations.stream().map(Product::variables).toList());
+    put.accept(
+        "recommendations",
+        recommendations.stream().map(product -> product.on(website).variables()).toList());
     return all;
   }
 }

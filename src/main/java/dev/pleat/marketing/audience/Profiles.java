@@ -2,8 +2,8 @@ package dev.pleat.marketing.audience;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.pleat.marketing.audience.Profile.Product;
 import dev.pleat.marketing.prediction.Predictions;
+import dev.pleat.marketing.product.Product;
 import dev.pleat.marketing.product.Products;
 import dev.pleat.marketing.shop.Channel;
 import dev.pleat.marketing.shop.Clause;
@@ -149,18 +149,14 @@ public record Profiles(Shop shop, Predictions predictions) {
     Clause query =
         ids.between(
             """
-            SELECT r.customer_id, p.sku, p.name, p.price
+            SELECT r.customer_id, p.*
             FROM recommendations r JOIN product_details p ON p.id = r.product_id
             WHERE r.customer_id IN (0,""",
             ") ORDER BY r.place");
     Map<Long, List<Product>> all = new HashMap<>();
     query.forEach(
         sql,
-        row ->
-            all.computeIfAbsent(row.getLong(1), id -> new ArrayList<>())
-                .add(
-                    new Product(
-                        row.getString(2), row.getString(3), Money.rounded(row.getLong(4)))));
+        row -> all.computeIfAbsent(row.getLong(1), id -> new ArrayList<>()).add(Product.read(row)));
     return all;
   }
 

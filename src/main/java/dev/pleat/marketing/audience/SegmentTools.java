@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pleat.json.Json;
 import dev.pleat.marketing.prediction.Predictions;
+import dev.pleat.marketing.product.Product;
 import dev.pleat.marketing.shop.CompactOutcomes;
 import dev.pleat.marketing.shop.DeclaredArgument;
 import dev.pleat.marketing.shop.Shop;
@@ -167,8 +168,7 @@ public final class SegmentTools {
             .put("days_since_last_purchase", profile.daysSinceLastPurchase())
             .put("value_tier", prediction == null ? null : prediction.valueTier());
     json.set(
-        "recommended",
-        Json.tree(profile.recommendations().stream().map(Profile.Product::name).toList()));
+        "recommended", Json.tree(profile.recommendations().stream().map(Product::name).toList()));
     return json.set("reachable_by", Json.tree(profile.reachableBy()));
   }
 

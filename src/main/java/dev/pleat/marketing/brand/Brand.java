@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  * @param unsubscribeUrl the brand's own {@code https:} or {@code mailto:} address, for a server
  *     that recipients cannot reach. {@code {email}} in it stands for the recipient's address.
  * @param replyTo where replies to email go, if not to its sender
+ * @param color of an email's buttons and links
+ * @param backgroundColor of the space around an email
+ * @param language of its messages, unless a template names another
  * @param links addresses that a message may link to, or to anything under
  * @param testAddresses where an agent may send tests
  */
@@ -26,6 +29,10 @@ public record Brand(
     String postalAddress,
     String unsubscribeUrl,
     String replyTo,
+    String logoUrl,
+    String color,
+    String backgroundColor,
+    String language,
     List<String> links,
     List<String> discountCodes,
     List<String> testAddresses,
@@ -46,6 +53,11 @@ public record Brand(
     if (!replyTo.isEmpty() && !replyTo.matches("[\\w.!#$%&'*+/=?^`{|}~-]+@[A-Za-z0-9.-]+")) {
       throw Refusal.invalid("replyTo must be one email address, such as help@shop.example.");
     }
+    logoUrl = address("logoUrl", text("logoUrl", logoUrl), "(https?://|data:image/)");
+    color = colour("color", color);
+    backgroundColor = colour("backgroundColor", backgroundColor);
+    language = text("language", language);
+    var unused = Language.of(language);
     links = list("links", links).stream().map(link -> address("links", link, "https?://")).toList();
     discountCodes = list("discountCodes", discountCodes);
     testAddresses = list("testAddresses", testAddresses);
@@ -71,6 +83,14 @@ public record Brand(
       throw Refusal.invalid(key + " is over the limit of " + LONGEST_TEXT + " characters.");
     }
     return text;
+  }
+
+  private static String colour(String key, @Nullable String value) {
+    String colour = text(key, value);
+    if (!colour.matches("(#\\p{XDigit}{6})?")) {
+      throw Refusal.invalid(key + " must be written like #1f5f4a.");
+    }
+    return colour;
   }
 
   private static List<String> list(String key, @Nullable List<String> values) {

@@ -70,7 +70,7 @@ public record Brands(Database database, ToIntFunction<String> counter) implement
               : "A key";
       throw Refusal.invalid(
           key
-              + " is unknown or has the wrong form. The texts are name, guidelines, website, postalAddress, unsubscribeUrl and replyTo; the lists are links, discountCodes and testAddresses; the objects are quietHours and frequencyCap.");
+              + " is unknown or has the wrong form. The texts are name, guidelines, website, postalAddress, unsubscribeUrl, replyTo, logoUrl, color, backgroundColor and language; the lists are links, discountCodes and testAddresses; the objects are quietHours and frequencyCap.");
     }
   }
 
@@ -92,6 +92,9 @@ public record Brands(Database database, ToIntFunction<String> counter) implement
     line.accept("Website", brand.website());
     line.accept("Other links", String.join(" ", brand.links()));
     line.accept("Discount codes", String.join(" ", brand.discountCodes()));
+    if (!brand.language().isEmpty()) {
+      line.accept("Language", brand.language());
+    }
     line.accept("Guidelines", brand.guidelines());
     return lines.toString();
   }

@@ -1,5 +1,7 @@
 package dev.pleat.marketing.campaign;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.pleat.marketing.journey.TestOutcome;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param branches how many people took each branch of each fork
  * @param waiting how many people are at each step now
  * @param messages one for each message step and template
+ * @param tests by step, how each test is going
  * @param revenue absent for a draft
  */
 public record CampaignResults(
@@ -25,6 +28,7 @@ public record CampaignResults(
     Map<String, Long> branches,
     Map<String, Long> waiting,
     List<Messages> messages,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, TestOutcome> tests,
     @Nullable Revenue revenue) {
 
   /**
@@ -32,6 +36,8 @@ public record CampaignResults(
    *
    * @param statuses how many messages have each status
    * @param skipped how many were skipped for each reason
+   * @param opened absent, as {@code clicked} is, where it could not have been reported
+   * @param tracking why they are absent or too low
    * @param scanned how many had their links fetched by a machine, which is no open or click
    * @param delivered how many the provider reported as delivered
    */
@@ -41,8 +47,9 @@ public record CampaignResults(
       String channel,
       Map<String, Long> statuses,
       Map<String, Long> skipped,
-      long opened,
-      long clicked,
+      @Nullable Long opened,
+      @Nullable Long clicked,
+      @Nullable String tracking,
       long unsubscribed,
       long scanned,
       long delivered,
@@ -54,7 +61,7 @@ public record CampaignResults(
    * @param note the window and the extent of the orders, in words
    * @param treated all who were not held out, whether or not a message reached them
    * @param lift absent without a holdout
-   * @param experiments for each A/B step, with b as the treated group and a as the holdout
+   * @param experiments for each A/B step
    */
   public record Revenue(
       int attributionDays,
@@ -62,5 +69,27 @@ public record CampaignResults(
       String note,
       Lift.Group treated,
       @Nullable Lift lift,
-      Map<String, Lift> experiments) {}
+      Map<String, Comparison> experiments) {}
+
+  /**
+   * The branches of an A/B step, compared as {@link Lift} compares a campaign with its holdout.
+   *
+   * @param perPerson b's mean net spend, minus a's
+   */
+  public record Comparison(
+      Lift.Group a,
+      Lift.Group b,
+      double perPerson,
+      @Nullable Double low,
+      @Nullable Double high,
+      String verdict) {
+    static Comparison of(Lift.Group a, Lift.Group b) {
+      Lift lift = Lift.of(b, a);
+      String verdict =
+          !lift.excludesZero()
+              ? lift.verdict()
+              : lift.perPerson() > 0 ? "b spent more" : "a spent more";
+      return new Comparison(a, b, lift.perPerson(), lift.low(), lift.high(), verdict);
+    }
+  }
 }

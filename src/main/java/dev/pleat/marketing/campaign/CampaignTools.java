@@ -21,6 +21,7 @@ import dev.pleat.tool.Resources;
 import dev.pleat.tool.Tool;
 import dev.pleat.tool.Traits;
 import dev.pleat.tool.TypedTool;
+import io.opentelemetry.sdk.resources.Resource;
 import io.smallrye.mutiny.Uni;
 import java.time.Duration;
 import java.util.List;
@@ -103,7 +104,7 @@ public record CampaignTools(
             (given, call) -> control(given)),
         TypedTool.of(
             "campaign_results",
-            "A campaign's progress, opens, clicks, revenue, and lift over its holdout with a 95% interval.",
+            "A campaign's progress, opens, clicks, test winners, revenue, and lift over its holdout with a 95% interval.",
             Named.class,
             Traits.READS.within(WHOLE_AUDIENCE),
             (given, call) -> {

@@ -22,10 +22,13 @@ import dev.pleat.thread.Pointer;
 import dev.pleat.tool.Refusal;
 import jakarta.inject.Singleton;
 import java.time.Instant;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps campaigns, and works out what each would send if it were approved now. */
@@ -138,7 +141,7 @@ public final class Campaigns {
         segments.get(campaign.segment()).pointer(),
         audience,
         edited.equals(audience) ? null : edited,
-        inForce.templates().stream().map(Template::pointer).toList(),
+        campaign.journey().templates().stream().map(id -> templates.get(id).pointer()).toList(),
         plan.channels(),
         campaign.journey().start().inWords(),
         campaign.journey());
@@ -157,7 +160,7 @@ public final class Campaigns {
                 splits.put(name, segments.expand(split.condition()).seenFrom(campaign.id()));
               }
             });
-    List<Template> used = campaign.journey().templates().stream().map(templates::get).toList();
+    List<Template> used = templatesOf(campaign.journey());
     return new Plan(
         campaign.id(),
         segments.expand(segments.get(campaign.segment()).condition()).seenFrom(campaign.id()),
@@ -167,9 +170,52 @@ public final class Campaigns {
         used.stream().map(Template::channel).distinct().filter(providers::isReal).toList());
   }
 
+  /**
+   * What the steps send, in the order of first use. Each subject of a test is a template of its
+   * own.
+   */
+  private List<Template> templatesOf(Journey journey) {
+    Set<Template> used = new LinkedHashSet<>();
+    journey
+        .graph()
+        .steps()
+        .forEach(
+            (name, step) -> {
+              List<Template> named = step.templates().stream().map(templates::get).toList();
+              used.addAll(step instanceof Step.Test test ? variants(name, test, named) : named);
+            });
+    return List.copyOf(used);
+  }
+
+  private static List<Template> variants(String step, Step.Test test, List<Template> named) {
+    Template first = named.get(0);
+    if (named.stream().anyMatch(each -> each.channel() != first.channel())) {
+      throw Refusal.invalid("The templates of a test must be for one channel.");
+    }
+    List<String> subjects = test.subjects();
+    if (subjects == null) {
+      return named;
+    }
+    List<String> ids = test.variants(step);
+    return IntStream.range(0, subjects.size())
+        .mapToObj(
+            i ->
+                new Template(
+                    ids.get(i),
+                    first.name() + ", subject " + Step.Test.letter(i),
+                    first.channel(),
+                    subjects.get(i),
+                    first.body(),
+                    first.version(),
+                    first.language()))
+        .toList();
+  }
+
   private Campaign checked(String id, String name, String segment, Journey journey) {
     var campaign = new Campaign(id, JsonTable.name(name), segments.get(segment).id(), journey);
-    plan(campaign);
+    plan(campaign).templates().stream()
+        .filter(each -> !journey.templates().contains(each.id()))
+        .forEach(templates::check);
     return campaign;
   }
 }

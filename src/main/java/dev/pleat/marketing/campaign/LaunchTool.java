@@ -8,7 +8,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pleat.json.Json;
 import dev.pleat.marketing.journey.Launches;
 import dev.pleat.marketing.journey.Plan;
-import dev.pleat.marketing.journey.Start;
 import dev.pleat.marketing.journey.Walker;
 import dev.pleat.marketing.sending.Dispatcher;
 import dev.pleat.tool.Invocation;
@@ -55,20 +54,18 @@ public final class LaunchTool extends TypedTool<CampaignTools.Named> {
     Review review =
         passed(preflight.review(campaign, plan, launches.entrants(plan), call.userWords()));
     boolean again = launches.find(campaign.id()).isPresent();
-    Start start = plan.journey().start();
-    String whom =
-        start instanceof Start.Now
-            ? "It goes to %,d %s now."
-                .formatted(review.recipients(), again ? "more people" : "people")
-            : "It starts: %s. Today its audience has %,d people to send to."
-                .formatted(start.inWords(), review.recipients());
+
     String where =
         review.delivery().entrySet().stream()
             .map(each -> each.getKey() + ": " + each.getValue())
             .collect(joining("; "));
     return new Proposal(
         "%s \"%s\"? %s (%s)"
-            .formatted(again ? "Apply the changes to" : "Launch", campaign.name(), whom, where),
+            .formatted(
+                again ? "Apply the changes to" : "Launch",
+                campaign.name(),
+                review.whoEnters(),
+                where),
         Json.tree(review));
   }
 

@@ -62,6 +62,11 @@ public record Lift(
         treated, holdout, rounded(lift), rounded(lift - margin), rounded(lift + margin), verdict);
   }
 
+  /** Whether the interval leaves out zero. */
+  boolean excludesZero() {
+    return low != null && high != null && (low > 0 || high < 0);
+  }
+
   private static double rounded(double amount) {
     return Math.round(amount * 1000) / 1000.0;
   }

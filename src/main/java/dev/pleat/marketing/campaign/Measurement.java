@@ -4,6 +4,8 @@ import dev.pleat.marketing.journey.Enrolment;
 import dev.pleat.marketing.journey.Journey;
 import dev.pleat.marketing.journey.LaunchedCampaign;
 import dev.pleat.marketing.journey.Step;
+import dev.pleat.marketing.journey.TestOutcome;
+import dev.pleat.marketing.journey.VariantTest;
 import dev.pleat.marketing.shop.Activity;
 import dev.pleat.marketing.shop.Channel;
 import dev.pleat.marketing.shop.Clause;
@@ -18,6 +20,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,6 +29,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.hipparchus.stat.descriptive.moment.StandardDeviation;
+import org.jspecify.annotations.Nullable;
 
 /** Works out a campaign's results from the ledger and the orders, afresh each time. */
 @Singleton
@@ -69,7 +73,27 @@ public record Measurement(Shop shop) {
                 " FROM journey_entries WHERE campaign = ? AND state IN ('active', 'awaiting_orders')",
                 campaign)),
         messages(sql, campaign),
+        launched.isPresent() ? tests(sql, launched.get()) : Map.of(),
         launched.isPresent() && withRevenue ? revenue(sql, launched.get()) : null);
+  }
+
+  private Map<String, TestOutcome> tests(Sql sql, LaunchedCampaign launched) throws SQLException {
+    Map<String, TestOutcome> tests = new LinkedHashMap<>();
+    for (VariantTest test : VariantTest.all(sql, launched)) {
+      tests.put(test.step(), test.outcome(shop.status(sql), shop.clock().instant()));
+    }
+    return tests;
+  }
+
+  private static @Nullable String trackingNote(Channel channel, long tracked, long untracked) {
+    if (untracked == 0) {
+      return null;
+    }
+    if (channel != Channel.EMAIL) {
+      return "Opens and clicks are not tracked on this channel.";
+    }
+    return "Opens and clicks are unknown for %s, as PLEAT_PUBLIC_URL was not set."
+        .formatted(tracked == 0 ? "these" : untracked + " of these");
   }
 
   private static List<CampaignResults.Messages> messages(Sql sql, String campaign)
@@ -77,21 +101,25 @@ public record Measurement(Shop shop) {
     String byStep =
         """
         SELECT step, template, channel, COUNT(opened_at), COUNT(clicked_at), COUNT(unsubscribed_at),
-          COUNT(scanned_at), COUNT(delivered_at) FILTER (WHERE status = 'sent'), COUNT(complained_at)
+          COUNT(scanned_at), COUNT(delivered_at) FILTER (WHERE status = 'sent'), COUNT(complained_at),
+          COUNT(sent_at) FILTER (WHERE tracked = 1), COUNT(sent_at) FILTER (WHERE tracked = 0)
         FROM messages WHERE campaign = ? GROUP BY step, template, channel ORDER BY step, template""";
     String among = " FROM messages WHERE campaign = ? AND step = ? AND template = ?";
     return sql.list(
         byStep,
         row -> {
           Clause step = Clause.of(among, campaign, row.getString(1), row.getString(2));
+          Channel channel = Channel.of(row.getString(3));
+          boolean unknown = row.getLong(10) == 0 && row.getLong(11) > 0;
           return new CampaignResults.Messages(
               row.getString(1),
               row.getString(2),
               row.getString(3),
               counts(sql, "status", step),
               counts(sql, "detail", step.then("AND status = 'skipped'")),
-              row.getLong(4),
-              row.getLong(5),
+              unknown ? null : row.getLong(4),
+              unknown || channel == Channel.IN_APP ? null : row.getLong(5),
+              trackingNote(channel, row.getLong(10), row.getLong(11)),
               row.getLong(6),
               row.getLong(7),
               row.getLong(8),
@@ -129,7 +157,7 @@ public record Measurement(Shop shop) {
               group.apply(held ? "holdout" : "treated").add(spend);
               branchesIn(row.getString(4)).forEach(branch -> group.apply(branch).add(spend));
             });
-    Map<String, Lift> experiments = new TreeMap<>();
+    Map<String, CampaignResults.Comparison> experiments = new TreeMap<>();
     journey
         .graph()
         .steps()
@@ -137,7 +165,9 @@ public record Measurement(Shop shop) {
             (name, step) -> {
               if (step instanceof Step.Experiment) {
                 experiments.put(
-                    name, Lift.of(group.apply(name + ".b").sum(), group.apply(name + ".a").sum()));
+                    name,
+                    CampaignResults.Comparison.of(
+                        group.apply(name + ".a").sum(), group.apply(name + ".b").sum()));
               }
             });
     Lift.Group treated = group.apply("treated").sum();

@@ -16,6 +16,7 @@ import java.util.Map;
  * @param problems what stops the launch
  * @param warnings what a person should know before approving
  * @param recipients those who would enter now and are not held out
+ * @param whoEnters who gets it and when, in words
  * @param reach by channel, the members whom it reaches
  * @param exclusions by reason, the members who get nothing
  * @param delivery by channel, where its messages go
@@ -28,6 +29,7 @@ public record Review(
     List<String> warnings,
     Audience audience,
     long recipients,
+    String whoEnters,
     Map<String, Long> reach,
     Map<String, Long> exclusions,
     String schedule,

@@ -1,11 +1,15 @@
 package dev.pleat.marketing.content;
 
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pleat.json.Json;
 import dev.pleat.marketing.audience.Condition;
 import dev.pleat.marketing.audience.Profile;
 import dev.pleat.marketing.audience.Segments;
+import dev.pleat.marketing.prediction.Rfm;
 import dev.pleat.marketing.shop.Channel;
+import dev.pleat.text.Bundled;
 import dev.pleat.tool.Invocation;
 import dev.pleat.tool.Outcome;
 import dev.pleat.tool.Tool;
@@ -19,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public record ContentTools(Templates templates, Proofs proofs, Segments segments) {
   private static final String TEMPLATE = "A pointer or id such as tpl-1";
   private static final String LIQUID_NOTES =
-      "The values are made-up examples. A blank is nil, so write {{ customer.first_name | default: 'there' }}. Amounts take | money. Values are escaped for you. Every email gets a footer with the brand's address and an unsubscribe link.";
+      Bundled.text("prompts/templates.txt").strip().replace("\n", " ");
 
   record Nothing() {}
 
@@ -28,13 +32,15 @@ public record ContentTools(Templates templates, Proofs proofs, Segments segments
       Channel channel,
       @JsonPropertyDescription("Liquid. The title for push and in_app; none for sms")
           @Nullable String subject,
-      @JsonPropertyDescription("Liquid. HTML for email, plain text otherwise") String body) {}
+      @JsonPropertyDescription("Liquid. HTML for email, plain text otherwise") String body,
+      @JsonPropertyDescription("Such as de, if not the brand's") @Nullable String language) {}
 
   record Update(
       @JsonPropertyDescription(TEMPLATE) String template,
       @Nullable String name,
       @Nullable String subject,
-      @Nullable String body) {}
+      @Nullable String body,
+      @Nullable String language) {}
 
   record Preview(
       @JsonPropertyDescription(TEMPLATE) String template,
@@ -48,14 +54,15 @@ public record ContentTools(Templates templates, Proofs proofs, Segments segments
     return List.of(
         TypedTool.of(
             "template_variables",
-            "Lists everything that a template can name: profile data, predictions, recommendations and the brand.",
+            "Lists everything that a template can name (customer, cart, order, event, products), and how to lay out an email.",
             Nothing.class,
             Traits.READS,
             (none, call) ->
                 Outcome.json(
                     Json.object()
                         .put("notes", LIQUID_NOTES)
-                        .set("variables", Json.tree(templates.variables())))),
+                        .put("value_tiers", String.join(" ", Rfm.TIERS))
+                        .set("variables", variables()))),
         TypedTool.of(
             "create_template",
             "Saves a Liquid template for one channel and returns its pointer. Sends nothing.",
@@ -63,7 +70,12 @@ public record ContentTools(Templates templates, Proofs proofs, Segments segments
             Traits.WRITES,
             (given, call) ->
                 saved(
-                    templates.create(given.name(), given.channel(), given.subject(), given.body()),
+                    templates.create(
+                        given.name(),
+                        given.channel(),
+                        given.subject(),
+                        given.body(),
+                        given.language()),
                     "Created",
                     "")),
         TypedTool.of(
@@ -74,7 +86,12 @@ public record ContentTools(Templates templates, Proofs proofs, Segments segments
             (given, call) ->
                 saved(
                     templates.update(
-                        given.template(), null, given.name(), given.subject(), given.body()),
+                        given.template(),
+                        null,
+                        given.name(),
+                        given.subject(),
+                        given.body(),
+                        given.language()),
                     "Updated",
                     " A launched campaign keeps the approved wording until it is preflighted and approved again.")),
         TypedTool.of(
@@ -91,15 +108,29 @@ public record ContentTools(Templates templates, Proofs proofs, Segments segments
             this::validate));
   }
 
+  /** Products have the same keys wherever they are, so they are shown once. */
+  private JsonNode variables() {
+    ObjectNode all = (ObjectNode) Json.tree(templates.variables());
+    all.withObjectProperty("customer").putArray("recommendations").add("PRODUCT");
+    Activities.NAMES.forEach(
+        name -> all.withObjectProperty(name).putArray("items").add("PRODUCT, with quantity"));
+    all.withObjectProperty(Activities.ORDER)
+        .putArray("items")
+        .add("PRODUCT, with quantity and paid");
+    return all;
+  }
+
   private Outcome preview(Preview given) {
     Template template = templates.get(given.template());
     Profile customer = proofs.choose(template, given.customer(), given.segment());
-    return Outcome.json(proofs.preview(template, customer).withoutHtml());
+    return Outcome.json(proofs.preview(template, customer, Proofs.ANY_EVENT).withoutHtml());
   }
 
   private Outcome validate(Validate given, Invocation call) {
     Condition audience = segments.get(given.segment()).condition();
-    Validation found = proofs.validate(templates.get(given.template()), audience, call.userWords());
+    Validation found =
+        proofs.validate(
+            templates.get(given.template()), audience, Proofs.ANY_EVENT, call.userWords());
     return found.failed() == 0 ? Outcome.json(found) : Outcome.failure(Json.write(found));
   }
 

@@ -7,6 +7,7 @@ import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -27,6 +28,7 @@ final class Liquid {
   private static final int LONGEST_RESULT = 200_000;
   private static final int MOST_ITERATIONS = 1_000;
   private static final String PRINT = "pleat_print";
+  private static final String BLOCK = "pleat_block";
 
   private final String part;
   private final Target target;
@@ -34,6 +36,7 @@ final class Liquid {
   private final LiquidSyntax syntax;
   private final liqp.Template template;
   private final Set<String> blanks = new HashSet<>();
+  private final Set<Integer> blocksShown = new HashSet<>();
 
   /** Where the rendered text goes. */
   enum Target {
@@ -43,23 +46,38 @@ final class Liquid {
 
   /**
    * @param part what a refusal calls this piece, such as {@code subject}
+   * @param language that of dates
    * @param money writes an amount in the shop's currency
    */
-  Liquid(String part, String source, Target target, NumberFormat money) {
+  Liquid(String part, String source, Target target, Locale language, NumberFormat money) {
     if (source.length() > LONGEST_SOURCE) {
       throw Refusal.invalid(
           "The %s is over the limit of %,d characters.".formatted(part, LONGEST_SOURCE));
     }
     this.part = part;
     this.target = target;
-    this.parser = parser(money);
+    this.parser = parser(language, money);
     this.syntax = attempt(() -> new LiquidSyntax(part, parser.parse(source).getParseTree()));
-    this.template = attempt(() -> parser.parse(syntax.withLastFilter(source, PRINT)));
+    this.template = attempt(() -> parser.parse(syntax.instrumented(source, PRINT, BLOCK)));
   }
 
   /** Refuses a source that names anything but these variables. */
   void check(Map<String, Object> example) {
-    syntax.check(example, name -> !name.equals(PRINT) && parser.filters.get(name) != null);
+    syntax.check(
+        example,
+        name -> !name.equals(PRINT) && !name.equals(BLOCK) && parser.filters.get(name) != null);
+    usage().checkTiers();
+  }
+
+  LiquidUsage usage() {
+    return syntax.usage();
+  }
+
+  /** The opening tags of the blocks that no rendering so far has shown. */
+  List<String> blocksNeverShown() {
+    Map<Integer, String> blocks = syntax.conditions();
+    blocks.keySet().removeAll(blocksShown);
+    return List.copyOf(blocks.values());
   }
 
   String render(Map<String, Object> variables) {
@@ -83,7 +101,7 @@ final class Liquid {
     }
   }
 
-  private TemplateParser parser(NumberFormat money) {
+  private TemplateParser parser(Locale language, NumberFormat money) {
     var builder =
         new TemplateParser.Builder()
             .withFlavor(liqp.parser.Flavor.LIQUID)
@@ -92,6 +110,9 @@ final class Liquid {
             .withMaxIterations(MOST_ITERATIONS)
             .withMaxSizeRenderedString(LONGEST_RESULT)
             .withFilter(new Print())
+            .withFilter(new Block())
+            .withFilter(new Cards(target, money))
+            .withLocale(language)
             .withFilter(filter("money", text -> text.isEmpty() ? "" : amount(text, money)));
     // Escaping is automatic, so a template that asks for it must not get it twice.
     for (String name : List.of("escape", "escape_once", "h")) {
@@ -158,7 +179,20 @@ final class Liquid {
       if (text.isBlank()) {
         blanks.add(syntax.printedAt(asNumber(params[0]).intValue()));
       }
-      return target == Target.HTML ? escape(text) : text;
+      return target == Target.HTML && !(value instanceof Cards.Markup) ? escape(text) : text;
+    }
+  }
+
+  /** Notes that a block was shown. Its argument is the node's position. */
+  private final class Block extends Filter {
+    Block() {
+      super(BLOCK);
+    }
+
+    @Override
+    public Object apply(@Nullable Object value, TemplateContext context, Object... params) {
+      blocksShown.add(asNumber(params[0]).intValue());
+      return "";
     }
   }
 }

@@ -9,9 +9,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import liqp.org.antlr.v4.runtime.ParserRuleContext;
+import liqp.org.antlr.v4.runtime.Token;
+import liqp.org.antlr.v4.runtime.misc.Interval;
 import liqp.org.antlr.v4.runtime.tree.ParseTree;
 import liquid.parser.v4.LiquidParser;
 import org.jspecify.annotations.Nullable;
@@ -48,7 +51,7 @@ final class LiquidSyntax {
       } else if (node instanceof LiquidParser.FilterContext filter) {
         if (!isFilter.test(filter.Id().getText())) {
           throw Refusal.invalid(
-              "The %s uses the unknown filter %s. Standard Liquid filters and money are available."
+              "The %s uses the unknown filter %s. Standard Liquid filters, money and cards are available."
                   .formatted(part, filter.Id().getText()));
         }
       } else if (node instanceof LiquidParser.LookupContext lookup) {
@@ -127,6 +130,9 @@ final class LiquidSyntax {
   }
 
   private Object property(Object owner, String name, ParseTree lookup) {
+    if (owner instanceof Variables.AnyKeys open) {
+      return elementOf(open);
+    }
     if (owner instanceof Map<?, ?> properties) {
       if (!properties.containsKey(name)) {
         throw unknown(lookup, properties);
@@ -140,6 +146,9 @@ final class LiquidSyntax {
   }
 
   private static Object elementOf(Object value) {
+    if (value instanceof Variables.AnyKeys open) {
+      return requireNonNullElse(open.each(), ANYTHING);
+    }
     return value instanceof List<?> list && !list.isEmpty() ? list.get(0) : ANYTHING;
   }
 
@@ -155,23 +164,63 @@ final class LiquidSyntax {
   }
 
   /**
-   * The source with one more filter on all that it prints. A capture is printed when it is used.
+   * The source with one more filter on all that it prints, and another at the start of each block
+   * that has a condition. Each is given its node's position. A capture is printed when it is used.
    */
-  String withLastFilter(String source, String filter) {
+  String instrumented(String source, String lastFilter, String blockFilter) {
+    Map<Integer, String> insertions = new TreeMap<>();
+    for (int i = 0; i < nodes.size(); i++) {
+      ParseTree node = nodes.get(i);
+      if (node instanceof LiquidParser.OutputContext output && !isCaptured(output)) {
+        var last = (ParserRuleContext) output.getChild(output.getChildCount() - 2);
+        insertions.put(last.getStop().getStopIndex() + 1, " | " + lastFilter + ": " + i + " ");
+      } else if (isConditional(node)) {
+        insertions.put(endOfTag(node), "{{ '' | " + blockFilter + ": " + i + " }}");
+      }
+    }
     var result = new StringBuilder();
     int copied = 0;
     int copiedCodePoints = 0;
-    for (int i = 0; i < nodes.size(); i++) {
-      if (nodes.get(i) instanceof LiquidParser.OutputContext output && !isCaptured(output)) {
-        var last = (ParserRuleContext) output.getChild(output.getChildCount() - 2);
-        int endCodePoints = last.getStop().getStopIndex() + 1;
-        int end = source.offsetByCodePoints(copied, endCodePoints - copiedCodePoints);
-        result.append(source, copied, end).append(" | ").append(filter + ": " + i + " ");
-        copied = end;
-        copiedCodePoints = endCodePoints;
-      }
+    for (var insertion : insertions.entrySet()) {
+      int end = source.offsetByCodePoints(copied, insertion.getKey() - copiedCodePoints);
+      result.append(source, copied, end).append(insertion.getValue());
+      copied = end;
+      copiedCodePoints = insertion.getKey();
     }
     return result.append(source, copied, source.length()).toString();
+  }
+
+  /** The opening tag of each block that has a condition, by its position. */
+  Map<Integer, String> conditions() {
+    Map<Integer, String> tags = new TreeMap<>();
+    for (int i = 0; i < nodes.size(); i++) {
+      if (nodes.get(i) instanceof ParserRuleContext tag && isConditional(tag)) {
+        Token start = tag.getStart();
+        tags.put(
+            i,
+            Composer.oneLine(
+                start
+                    .getInputStream()
+                    .getText(Interval.of(start.getStartIndex(), endOfTag(tag) - 1))));
+      }
+    }
+    return tags;
+  }
+
+  LiquidUsage usage() {
+    return new LiquidUsage(nodes);
+  }
+
+  static boolean isConditional(ParseTree node) {
+    return node instanceof LiquidParser.If_tagContext
+        || node instanceof LiquidParser.Elsif_tagContext
+        || node instanceof LiquidParser.Unless_tagContext
+        || node instanceof LiquidParser.When_tagContext;
+  }
+
+  private static int endOfTag(ParseTree tag) {
+    return ((ParserRuleContext) tag).getToken(LiquidParser.TagEnd, 0).getSymbol().getStopIndex()
+        + 1;
   }
 
   /** What the output at a position prints, without its filters. */

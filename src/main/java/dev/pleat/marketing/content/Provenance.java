@@ -4,12 +4,15 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.pleat.marketing.brand.Brand;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the links and discount codes that a model may have made up. */
 final class Provenance {
@@ -41,7 +44,11 @@ final class Provenance {
   /** Reads what the author wrote. A customer's or a product's name is never taken for a code. */
   void readSource(Template template) {
     String source = requireNonNullElse(template.subject(), "") + "\n" + template.body();
-    String words = Composer.WEB_ADDRESS.matcher(source).replaceAll(" ").replaceAll("<[^<>]*>", " ");
+    String words =
+        Composer.WEB_ADDRESS
+            .matcher(source)
+            .replaceAll(" ")
+            .replaceAll("<[^<>]*>|products(\\[[^\\]]*]|\\.[\\w-]+)", " ");
     CODE.matcher(words)
         .results()
         .map(match -> match.group())
@@ -52,7 +59,28 @@ final class Provenance {
         .forEach(link -> readLink(link.replace("&amp;", "&")));
   }
 
-  void readLink(String link) {
+  /** Reads the links of one message. Those that are among its values came from the shop's data. */
+  void readLinks(Rendered message, Object values) {
+    Set<String> given = new HashSet<>();
+    addTexts(values, given);
+    message.links().stream()
+        .filter(
+            link ->
+                !given.contains(link) && !given.contains(link.replaceFirst("[?&]utm_.*|#.*", "")))
+        .forEach(this::readLink);
+  }
+
+  private static void addTexts(@Nullable Object value, Set<String> texts) {
+    if (value instanceof Map<?, ?> map) {
+      addTexts(map.values(), texts);
+    } else if (value instanceof Collection<?> list) {
+      list.forEach(each -> addTexts(each, texts));
+    } else if (value instanceof String text) {
+      texts.add(text);
+    }
+  }
+
+  private void readLink(String link) {
     String bare = bare(link);
     if (knownLinks.stream().noneMatch(known -> isUnder(bare, known))) {
       flag(link);

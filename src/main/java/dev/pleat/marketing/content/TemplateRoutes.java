@@ -28,6 +28,7 @@ public class TemplateRoutes {
       @Nullable String name,
       @Nullable String subject,
       @Nullable String body,
+      @Nullable String language,
       @Nullable Integer version) {}
 
   @GET
@@ -45,9 +46,10 @@ public class TemplateRoutes {
   @Path("{id}")
   public Template edit(@RestPath String id, @Nullable Edit edit) {
     if (edit == null) {
-      throw Refusal.invalid("Give a JSON object with any of name, subject and body.");
+      throw Refusal.invalid("Give a JSON object with any of name, subject, body and language.");
     }
-    return templates.update(id, edit.version(), edit.name(), edit.subject(), edit.body());
+    return templates.update(
+        id, edit.version(), edit.name(), edit.subject(), edit.body(), edit.language());
   }
 
   @GET
@@ -57,6 +59,6 @@ public class TemplateRoutes {
       @RestQuery @Nullable String customer,
       @RestQuery @Nullable String segment) {
     Template template = templates.get(id);
-    return proofs.preview(template, proofs.choose(template, customer, segment));
+    return proofs.preview(template, proofs.choose(template, customer, segment), Proofs.ANY_EVENT);
   }
 }

@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 import dev.pleat.marketing.audience.Profile;
 import dev.pleat.marketing.audience.Profiles;
 import dev.pleat.marketing.brand.Brands;
+import dev.pleat.marketing.product.Products;
 import dev.pleat.marketing.shop.Channel;
 import dev.pleat.marketing.shop.Shop;
+import dev.pleat.marketing.shop.ShopStatus;
 import dev.pleat.route.Paging;
 import dev.pleat.thread.Page;
 import dev.pleat.tool.Refusal;
@@ -33,9 +35,15 @@ public final class Templates {
     this.table = new JsonTable<>(shop.database(), "template", "tpl", Template.class);
   }
 
-  public Template create(String name, Channel channel, @Nullable String subject, String body) {
-    Template draft = checked(new Template("", JsonTable.name(name), channel, subject, body, 1));
-    return table.add(id -> new Template(id, draft.name(), channel, draft.subject(), body, 1));
+  public Template create(
+      String name,
+      Channel channel,
+      @Nullable String subject,
+      String body,
+      @Nullable String language) {
+    var draft = new Template("", JsonTable.name(name), channel, subject, body, 1, language);
+    check(draft);
+    return table.add(id -> new Template(id, draft.name(), channel, subject, body, 1, language));
   }
 
   /**
@@ -48,7 +56,8 @@ public final class Templates {
       @Nullable Integer version,
       @Nullable String name,
       @Nullable String subject,
-      @Nullable String body) {
+      @Nullable String body,
+      @Nullable String language) {
     Template old = table.get(reference);
     if (version != null && version != old.version()) {
       throw Refusal.conflict(
@@ -62,8 +71,10 @@ public final class Templates {
             old.channel(),
             subject == null ? old.subject() : subject,
             requireNonNullElse(body, old.body()),
-            old.version() + 1);
-    return table.replace(old.id(), old, checked(edited));
+            old.version() + 1,
+            language == null ? old.language() : language);
+    check(edited);
+    return table.replace(old.id(), old, edited);
   }
 
   public Optional<Template> find(String reference) {
@@ -80,7 +91,8 @@ public final class Templates {
 
   /** A composer with the brand and the currency as they are now. */
   public Composer composer(Template template) {
-    return new Composer(template, brands.current(), shop.status().currency());
+    return new Composer(
+        template, brands.current(), shop.status().currency(), new Products(shop)::find);
   }
 
   /** An example of everything that a template may name. */
@@ -92,7 +104,8 @@ public final class Templates {
     return Variables.example(attributes, brands.current());
   }
 
-  private Template checked(Template template) {
+  /** Refuses a template that could not be saved. */
+  public void check(Template template) {
     boolean titled = template.subject() != null && !template.subject().isBlank();
     if (template.channel() == Channel.SMS && titled) {
       throw Refusal.invalid("An SMS has no subject. Put everything in the body.");
@@ -106,19 +119,22 @@ public final class Templates {
     Composer composer = composer(template);
     composer.check(variables());
     checkRendersForSomebody(composer);
-    return template;
   }
 
   /** Stops at the first customer for whom it renders. */
   private void checkRendersForSomebody(Composer composer) {
     List<Long> ids =
         shop.read(sql -> sql.list("SELECT id FROM customers ORDER BY id", row -> row.getLong(1)));
+    ShopStatus status = shop.status();
     String cause = null;
     for (int from = 0; from < ids.size(); from += PROFILES_AT_ONCE) {
       for (Profile customer :
           profiles.of(ids.subList(from, Math.min(from + PROFILES_AT_ONCE, ids.size())))) {
         try {
-          composer.compose(customer, MessageLinks.PREVIEW);
+          composer.compose(
+              composer.completed(
+                  shop.read(sql -> composer.address(sql, status, customer, Trigger.NONE))),
+              MessageLinks.PREVIEW);
           return;
         } catch (Refusal unrenderable) {
           cause = unrenderable.getMessage();

@@ -10,7 +10,11 @@ import java.util.Map;
  * @param failures a few of them, each with its customer
  * @param blanks for each thing that the template prints, how many people would see nothing there
  * @param smsParts how many people would get each number of parts
- * @param unvouched links and discount codes that came from neither the user nor the brand
+ * @param unvouched links and discount codes that came from neither the user, the brand nor the
+ *     shop's data
+ * @param skippedWithout how many people would get nothing, for want of a cart, an order or an event
+ * @param shownToNobody the opening tags of blocks whose condition nobody meets
+ * @param unavailable the products that it looks up, which are sold out or not published
  */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record Validation(
@@ -20,4 +24,7 @@ public record Validation(
     List<String> failures,
     Map<String, Long> blanks,
     Map<Integer, Long> smsParts,
-    List<String> unvouched) {}
+    List<String> unvouched,
+    Map<String, Long> skippedWithout,
+    List<String> shownToNobody,
+    List<String> unavailable) {}

@@ -1,6 +1,5 @@
 package dev.pleat.marketing.journey;
 
-import dev.pleat.marketing.audience.EventFilter;
 import dev.pleat.marketing.shop.Activity;
 import dev.pleat.marketing.shop.Clause;
 import dev.pleat.marketing.shop.OrderEvents;
@@ -39,13 +38,11 @@ final class CustomerEvents {
             new Trigger(
                 row.getLong(2), Instant.ofEpochSecond(row.getLong(3)), row.getLong(1), null);
     if (!isPurchase(start.event())) {
-      EventFilter where = start.where();
       return Clause.of(
-              "SELECT id, customer_id, occurred_at FROM customer_events x WHERE id > ? AND id <= ? AND LOWER(name) = LOWER(?)",
+              "SELECT id, customer_id, occurred_at FROM customer_events x WHERE id > ? AND id <= ? AND",
               after.own(),
-              by.own(),
-              start.event())
-          .then(where == null ? Clause.of("") : where.compile(sql.dialect()).between("AND ", ""))
+              by.own())
+          .then(start.events(sql.dialect()))
           .then("ORDER BY id")
           .rows(sql, event);
     }

@@ -89,6 +89,11 @@ public record Journey(
     if (graph().steps().size() > MOST_STEPS) {
       throw Refusal.invalid("A journey can have at most " + MOST_STEPS + " steps.");
     }
+    if (start.isTriggered()
+        && graph().all(Step.Test.class).anyMatch(test -> test.percent() < 100)) {
+      throw Refusal.invalid(
+          "People enter this journey one by one, and must not wait for a test. Give the test \"percent\": 100 and a long duration: those who come later get its winner.");
+    }
     if (holdoutPercent < 0 || holdoutPercent > 50) {
       throw Refusal.invalid("holdout_percent must be a whole number from 0 to 50.");
     }
@@ -110,9 +115,8 @@ public record Journey(
 
   /** The ids of its templates, in the order of their first use. */
   public List<String> templates() {
-    return graph()
-        .all(Step.Send.class)
-        .flatMap(send -> send.templates().stream())
+    return graph().steps().values().stream()
+        .flatMap(step -> step.templates().stream())
         .distinct()
         .toList();
   }

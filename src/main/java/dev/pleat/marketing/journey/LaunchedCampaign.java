@@ -110,6 +110,22 @@ public record LaunchedCampaign(
         || OrderEvents.areLive(sql, moment);
   }
 
+  /** Whether someone who entered at one moment bought, or had an event, in a later window. */
+  boolean had(
+      Sql sql,
+      ZoneId zone,
+      long customer,
+      String event,
+      Instant enteredAt,
+      Instant from,
+      Instant to)
+      throws SQLException {
+    Optional<Instant> midnight = untimed(event, from, enteredAt, zone);
+    return CustomerEvents.had(sql, customer, event, onCalendar(from), onCalendar(to))
+        || (midnight.isPresent()
+            && CustomerEvents.had(sql, customer, event, midnight.get(), midnight.get()));
+  }
+
   boolean startsBy(Instant now) {
     return nextStart != null && !nextStart.isAfter(now);
   }

@@ -1,6 +1,7 @@
 package dev.pleat.marketing.journey;
 
 import java.nio.ByteBuffer;
+import java.util.OptionalInt;
 
 /**
  * Draws people into holdouts and A/B groups. A draw depends only on its name and the person, so it
@@ -14,7 +15,21 @@ public final class Lottery {
   }
 
   static boolean picks(String draw, long customer, int percent) {
+    return place(draw, customer, 100) < percent;
+  }
+
+  /**
+   * Which variant of a test a person gets, counting from 0. Empty if they are not in its sample.
+   */
+  public static OptionalInt variant(String campaign, String step, Step.Test test, long customer) {
+    String draw = campaign + "/" + step;
+    return picks(draw + "/sample", customer, test.percent())
+        ? OptionalInt.of(place(draw + "/variant", customer, test.variants(step).size()))
+        : OptionalInt.empty();
+  }
+
+  private static int place(String draw, long customer, int places) {
     long ticket = ByteBuffer.wrap(Digest.of(draw + "/" + customer)).getLong();
-    return Long.remainderUnsigned(ticket, 100) < percent;
+    return (int) Long.remainderUnsigned(ticket, places);
   }
 }

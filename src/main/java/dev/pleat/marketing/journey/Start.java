@@ -4,7 +4,12 @@ import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.pleat.marketing.audience.Condition;
 import dev.pleat.marketing.audience.EventFilter;
+import dev.pleat.marketing.audience.Field;
+import dev.pleat.marketing.audience.Operator;
+import dev.pleat.marketing.shop.Clause;
+import dev.pleat.sql.Dialect;
 import dev.pleat.tool.Refusal;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -108,6 +113,19 @@ public sealed interface Start {
         throw Refusal.invalid(
             "A purchase has no properties for \"where\". Start on an event such as \"Order Completed\", or put a product rule in the segment.");
       }
+    }
+
+    /** Picks the events {@code x} that it starts on, unless it starts on a purchase. */
+    public Clause events(Dialect dialect) {
+      Clause named = Clause.of("LOWER(x.name) = LOWER(?)", event);
+      return where == null ? named : named.then("AND").then(where.compile(dialect));
+    }
+
+    /** Those who have ever had it. */
+    public Condition hadBy() {
+      return isPurchase()
+          ? Condition.where(Field.ORDERS, Operator.OVER, 0)
+          : Condition.where(Field.EVENT, Operator.IS, event).with(where);
     }
 
     @JsonIgnore

@@ -44,6 +44,18 @@ public final class StepGraph {
     return steps.values().stream().filter(kind::isInstance).map(kind::cast);
   }
 
+  /** The test steps, by name. */
+  public Map<String, Step.Test> tests() {
+    Map<String, Step.Test> tests = new LinkedHashMap<>();
+    steps.forEach(
+        (name, step) -> {
+          if (step instanceof Step.Test test) {
+            tests.put(name, test);
+          }
+        });
+    return tests;
+  }
+
   Step step(String name) {
     return requireNonNull(steps.get(name));
   }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.pleat.marketing.audience.Field;
 import dev.pleat.marketing.content.Template;
 import dev.pleat.marketing.sending.Ledger;
+import dev.pleat.marketing.sending.Slot;
 import dev.pleat.marketing.shop.Consent;
 import dev.pleat.marketing.shop.ShopStatus;
 import dev.pleat.sql.Sql;
@@ -75,8 +76,8 @@ final class Walk {
 
   private Enrolment take(Step step, Enrolment entry) throws SQLException {
     String name = entry.slot().step();
-    if (step instanceof Step.Send send) {
-      return send(send, entry);
+    if (step instanceof Step.Send || step instanceof Step.Test) {
+      return send(step, entry);
     } else if (step instanceof Step.Delay delay) {
       Instant end = entry.since().plus(delay.duration().length());
       return now.isBefore(end)
@@ -92,13 +93,17 @@ final class Walk {
     return split(entry);
   }
 
-  private Enrolment send(Step.Send send, Enrolment entry) throws SQLException {
+  private Enrolment send(Step step, Enrolment entry) throws SQLException {
     Optional<Ledger.Progress> progress = Ledger.progress(sql, entry.slot());
     if (progress.isEmpty()) {
       if (launched.plan().journey().exitOnPurchase() && !ordersCover(entry.waitedUntil())) {
         return entry.staying(Enrolment.State.AWAITING_ORDERS, null);
       }
-      Template template = firstThatReaches(send, entry.slot().customer());
+      Optional<Template> chosen = choose(step, entry.slot());
+      if (chosen.isEmpty()) {
+        return entry.staying(Enrolment.State.ACTIVE, null);
+      }
+      Template template = chosen.get();
       boolean real = launched.plan().realChannels().contains(template.channel());
       Ledger.queue(sql, entry.slot(), template, real, now);
     }
@@ -108,8 +113,18 @@ final class Walk {
         .orElse(entry.staying(Enrolment.State.ACTIVE, null));
   }
 
+  /** Empty for someone who waits for a test's winner. */
+  private Optional<Template> choose(Step step, Slot slot) throws SQLException {
+    if (step instanceof Step.Test test) {
+      return new VariantTest(sql, launched, slot.step(), test)
+          .templateFor(slot.customer(), now)
+          .map(launched.plan()::template);
+    }
+    return Optional.of(firstThatReaches(step, slot.customer()));
+  }
+
   /** If none does, the first, so that the ledger records why the person got nothing. */
-  private Template firstThatReaches(Step.Send send, long customer) throws SQLException {
+  private Template firstThatReaches(Step send, long customer) throws SQLException {
     List<Template> choices = send.templates().stream().map(launched.plan()::template).toList();
     for (Template choice : choices) {
       if (Consent.reach(sql, customer, choice.channel()).reachable()) {
@@ -163,13 +178,14 @@ final class Walk {
     if (click || what.equalsIgnoreCase(Step.Wait.OPEN)) {
       return Ledger.response(sql, entry.slot(), click).filter(at -> !at.isAfter(to)).isPresent();
     }
-    long customer = entry.slot().customer();
-    Instant start = countsFrom(entry, what, from);
-    Optional<Instant> midnight = launched.untimed(what, start, entry.enteredAt(), shop.zone());
-    return CustomerEvents.had(
-            sql, customer, what, launched.onCalendar(start), launched.onCalendar(to))
-        || (midnight.isPresent()
-            && CustomerEvents.had(sql, customer, what, midnight.get(), midnight.get()));
+    return launched.had(
+        sql,
+        shop.zone(),
+        entry.slot().customer(),
+        what,
+        entry.enteredAt(),
+        countsFrom(entry, what, from),
+        to);
   }
 
   /** People enter up to a minute after their event, and may have bought in that minute. */

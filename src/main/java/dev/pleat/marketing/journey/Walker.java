@@ -12,6 +12,7 @@ import dev.pleat.sql.Sql;
 import jakarta.inject.Singleton;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -65,6 +66,10 @@ public record Walker(Shop shop, Segments segments) {
     }
     if (!shop.read(sql -> Enrolment.due(sql, launched.campaign(), now, 1)).isEmpty()) {
       walk(launched);
+      return true;
+    }
+    if (shop.read(sql -> !dueTests(sql, launched, now).isEmpty())) {
+      inTurn(launched, this::decideTests);
       return true;
     }
     if (shop.read(sql -> isOver(sql, launched))) {
@@ -161,7 +166,30 @@ public record Walker(Shop shop, Segments segments) {
         });
   }
 
+  private List<VariantTest> dueTests(Sql sql, LaunchedCampaign launched, Instant now)
+      throws SQLException {
+    List<VariantTest> due = new ArrayList<>();
+    for (VariantTest test : VariantTest.all(sql, launched)) {
+      if (test.isOpen() && test.isDue(shop.status(sql), now)) {
+        due.add(test);
+      }
+    }
+    return due;
+  }
+
+  private void decideTests(Sql sql, LaunchedCampaign launched, Instant now) throws SQLException {
+    for (VariantTest test : dueTests(sql, launched, now)) {
+      test.decide(shop.status(sql), now);
+      sql.update(WAKE + " AND step = ?", launched.campaign(), test.step());
+    }
+  }
+
   private static boolean isOver(Sql sql, LaunchedCampaign launched) throws SQLException {
+    for (VariantTest test : VariantTest.all(sql, launched)) {
+      if (test.isOpen()) {
+        return false;
+      }
+    }
     return launched.nextStart() == null
         && !launched.isTriggered()
         && !Enrolment.anyUnderWay(sql, launched.campaign());

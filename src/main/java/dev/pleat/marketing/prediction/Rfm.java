@@ -7,20 +7,19 @@ import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 
 /** Scores recency, frequency and net spend from 1 to 5, by fifths. Ties share the lower score. */
-final class Rfm {
+public final class Rfm {
+  /** Every value tier, from the best. */
+  public static final List<String> TIERS =
+      List.of("champion", "loyal", "at_risk", "promising", "occasional", "dormant");
+
   private final ToIntFunction<Buyer> recency;
   private final ToIntFunction<Buyer> frequency;
   private final ToIntFunction<Buyer> monetary;
 
   record Scores(int recency, int frequency, int monetary) {
     String tier() {
-      if (monetary >= 4) {
-        return recency >= 4 ? "champion" : recency == 3 ? "loyal" : "at_risk";
-      }
-      if (recency >= 4) {
-        return "promising";
-      }
-      return recency == 3 ? "occasional" : "dormant";
+      int band = recency >= 4 ? 0 : recency == 3 ? 1 : 2;
+      return TIERS.get(monetary >= 4 ? band : band + 3);
     }
   }
 

@@ -25,6 +25,7 @@ public final class SampleShop {
           imports.run(sql, Kind.ORDERS, exports.orders.open());
           imports.run(sql, Kind.CAMPAIGNS, exports.recipients.open());
           imports.run(sql, Kind.EVENTS, exports.events.open());
+          Storefront.stock(sql);
           sql.update("UPDATE shop SET synthetic = 1, complete_to = ?", yesterday.toString());
           return true;
         });

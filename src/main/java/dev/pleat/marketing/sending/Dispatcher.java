@@ -6,6 +6,7 @@ import dev.pleat.marketing.audience.Profile;
 import dev.pleat.marketing.audience.Profiles;
 import dev.pleat.marketing.brand.Brand;
 import dev.pleat.marketing.brand.Brands;
+import dev.pleat.marketing.content.Addressee;
 import dev.pleat.marketing.content.Composer;
 import dev.pleat.marketing.content.Template;
 import dev.pleat.marketing.content.Templates;
@@ -13,6 +14,7 @@ import dev.pleat.marketing.shop.Channel;
 import dev.pleat.marketing.shop.Consent;
 import dev.pleat.marketing.shop.Reach;
 import dev.pleat.marketing.shop.Shop;
+import dev.pleat.marketing.shop.ShopStatus;
 import dev.pleat.sql.Database;
 import dev.pleat.sql.Sql;
 import dev.pleat.tool.Refusal;
@@ -45,6 +47,7 @@ public final class Dispatcher {
 
   private static final int LOCAL_BATCH = 200;
 
+  private final Shop shop;
   private final Database database;
   private final Clock clock;
   private final Templates templates;
@@ -63,6 +66,7 @@ public final class Dispatcher {
       Brands brands,
       Providers providers,
       Links links) {
+    this.shop = shop;
     this.database = shop.database();
     this.clock = shop.clock();
     this.templates = templates;
@@ -118,6 +122,7 @@ public final class Dispatcher {
       return List.of();
     }
     Brand brand = brands.current();
+    ShopStatus status = shop.status();
     Map<Long, Profile> people = new HashMap<>();
     profiles
         .of(due.stream().map(message -> message.slot().customer()).toList())
@@ -135,9 +140,11 @@ public final class Dispatcher {
             if (claims.size() < room && message.isStillDue(sql, now)) {
               Profile person = people.get(message.slot().customer());
               Composer composer = requireNonNull(composers.get(message.template()));
-              Optional<Envelope> ready = prepare(sql, message, person, composer, brand, real);
+              Addressee addressee =
+                  person == null ? null : composer.address(sql, status, person, message.trigger());
+              Optional<Envelope> ready = prepare(sql, message, addressee, composer, brand, real);
               if (ready.isPresent()) {
-                Ledger.claim(sql, ready.get(), now);
+                Ledger.claim(sql, ready.get(), providers.tracks(message.channel()), now);
                 claims.add(new Claim(message, ready.get()));
                 if (!real) {
                   keep(sql, message, now);
@@ -153,7 +160,7 @@ public final class Dispatcher {
   private Optional<Envelope> prepare(
       Sql sql,
       Queued message,
-      @Nullable Profile person,
+      @Nullable Addressee person,
       Composer composer,
       Brand brand,
       boolean real)
@@ -161,13 +168,20 @@ public final class Dispatcher {
     Instant now = clock.instant();
     String id = message.id();
     Reach reach = Consent.reach(sql, message.slot().customer(), message.channel());
-    Optional<String> objection = SendChecks.objection(sql, message, reach, brand, now);
+    Optional<String> objection =
+        SendChecks.objection(sql, message, reach, brand, now)
+            .or(
+                () ->
+                    Optional.ofNullable(person)
+                        .flatMap(composer::lacking)
+                        .map(what -> "no " + what));
     if (person == null || objection.isPresent()) {
       String why = objection.orElse("merged into another customer");
       Ledger.settle(sql, id, Status.QUEUED, Status.SKIPPED, why, now);
       return Optional.empty();
     }
-    Optional<Instant> morning = brand.quietHours().endAfter(now, person.zone(), message.channel());
+    Optional<Instant> morning =
+        brand.quietHours().endAfter(now, person.profile().zone(), message.channel());
     if (morning.isPresent()) {
       Ledger.postpone(sql, id, "quiet hours", morning.get());
       return Optional.empty();

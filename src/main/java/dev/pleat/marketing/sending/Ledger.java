@@ -169,14 +169,15 @@ public final class Ledger {
   }
 
   /** Records exactly what is about to leave. Once this commits, the message counts as sent. */
-  static void claim(Sql sql, Envelope envelope, Instant now) throws SQLException {
+  static void claim(Sql sql, Envelope envelope, boolean tracked, Instant now) throws SQLException {
     sql.update(
         """
-        UPDATE messages SET status = 'sending', held = 0, attempts = attempts + 1, sent_at = ?, address = ?,
-          content = ? WHERE id = ?""",
+        UPDATE messages SET status = 'sending', held = 0, attempts = attempts + 1, sent_at = ?, address = ?, content = ?,
+          tracked = ? WHERE id = ?""",
         now.getEpochSecond(),
         envelope.address(),
         Json.write(envelope.content()),
+        tracked ? 1 : 0,
         envelope.id());
   }
 

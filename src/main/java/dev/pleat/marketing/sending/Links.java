@@ -2,8 +2,8 @@ package dev.pleat.marketing.sending;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.pleat.marketing.audience.Profile;
 import dev.pleat.marketing.brand.Brand;
+import dev.pleat.marketing.content.Addressee;
 import dev.pleat.marketing.content.Composer;
 import dev.pleat.marketing.content.MessageLinks;
 import dev.pleat.marketing.content.Rendered;
@@ -63,7 +63,8 @@ public final class Links {
   }
 
   /** Renders a message with its own links and headers. */
-  Envelope envelope(String id, String address, Profile customer, Composer composer, Brand brand) {
+  Envelope envelope(
+      String id, String address, Addressee addressee, Composer composer, Brand brand) {
     boolean own = publicUrl.isPresent() || brand.unsubscribeUrl().isEmpty();
     String unsubscribe =
         own
@@ -83,8 +84,9 @@ public final class Links {
     Optional<MessageLinks.Tracking> tracking =
         publicUrl.map(
             any -> new MessageLinks.Tracking(url(Purpose.OPEN, id), url(Purpose.CLICK, id) + "/"));
-    Rendered content = composer.compose(customer, new MessageLinks(unsubscribe, tracking));
-    return new Envelope(id, Objects.toString(customer.customerId(), ""), address, content, headers);
+    Rendered content = composer.compose(addressee, new MessageLinks(unsubscribe, tracking));
+    return new Envelope(
+        id, Objects.toString(addressee.profile().customerId(), ""), address, content, headers);
   }
 
   /** Without a public address it is only a path, which still works from the console. */

@@ -32,6 +32,13 @@ public record Providers(
     return transports.containsKey(channel);
   }
 
+  /**
+   * Whether a message on this channel can report being opened. Only an email reports clicks too.
+   */
+  public boolean tracks(Channel channel) {
+    return channel == Channel.IN_APP || (channel == Channel.EMAIL && publicUrl.isPresent());
+  }
+
   /** What must be set before a message may really be sent on a channel. */
   public List<String> missing(Channel channel, Brand brand) {
     List<String> missing = new ArrayList<>();

@@ -5,6 +5,7 @@ import dev.pleat.json.Json;
 import dev.pleat.marketing.audience.Profile;
 import dev.pleat.marketing.brand.Brand;
 import dev.pleat.marketing.brand.Brands;
+import dev.pleat.marketing.content.Composer;
 import dev.pleat.marketing.content.Proofs;
 import dev.pleat.marketing.content.Template;
 import dev.pleat.marketing.content.Templates;
@@ -88,8 +89,9 @@ public record TestSends(
     }
     Profile person = proofs.choose(template, customer, null);
     String id = UUID.randomUUID().toString();
+    Composer composer = templates.composer(marked(template));
     Envelope envelope =
-        links.envelope(id, address, person, templates.composer(marked(template)), brand);
+        links.envelope(id, address, proofs.standIn(composer, person), composer, brand);
     shop.change(sql -> claim(sql, template, person, envelope));
     Receipt receipt = new Receipt(id, address, Status.OUTBOX, Dispatcher.KEPT);
     if (real) {
@@ -117,7 +119,7 @@ public record TestSends(
         template.id(),
         channel,
         now.getEpochSecond());
-    Ledger.claim(sql, envelope, now);
+    Ledger.claim(sql, envelope, false, now);
   }
 
   private Receipt settled(Receipt receipt) {
@@ -131,12 +133,8 @@ public record TestSends(
 
   private static Template marked(Template template) {
     boolean titled = template.channel() != Channel.SMS;
-    return new Template(
-        template.id(),
-        template.name(),
-        template.channel(),
-        titled ? "[Test] " + template.subject() : null,
-        titled ? template.body() : "[Test] " + template.body(),
-        template.version());
+    return titled
+        ? template.withText("[Test] " + template.subject(), template.body())
+        : template.withText(null, "[Test] " + template.body());
   }
 }

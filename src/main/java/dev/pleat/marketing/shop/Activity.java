@@ -4,6 +4,7 @@ import dev.pleat.sql.Sql;
 import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.List;
 
 /** What customers did, by the clock: the as-of date hides nothing here. */
 public final class Activity {
@@ -38,6 +39,11 @@ public final class Activity {
             from.getEpochSecond(),
             until.getEpochSecond())
         > 0;
+  }
+
+  /** The names of all events, the commonest first. */
+  public static List<String> eventNames(Sql sql) throws SQLException {
+    return sql.texts("SELECT name FROM customer_events GROUP BY name ORDER BY COUNT(*) DESC, name");
   }
 
   /** The id of the newest event, or 0. Ids rise in the order of arrival. */

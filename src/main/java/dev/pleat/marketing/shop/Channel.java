@@ -61,7 +61,8 @@ public enum Channel {
         .formatted(consentColumn(), addressColumn, suppressedSql());
   }
 
-  String suppressedSql() {
+  /** Whether the address of the customer {@code c} is suppressed, as SQL. */
+  public String suppressedSql() {
     return "EXISTS (SELECT 1 FROM suppressions s WHERE s.channel = '%s' AND s.address = c.%s)"
         .formatted(key(), addressColumn);
   }

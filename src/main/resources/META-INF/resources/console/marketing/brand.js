@@ -38,7 +38,7 @@ export class BrandPage {
     const form = (/** @type {Api.Brand} */ brand) => html`
       <form class="stack" @submit=${save} @input=${this.#unsaved.edited}>
         <div class="columns">${identity(brand)} ${allowed(brand)}</div>
-        ${limits(brand)} ${this.#saving.problemView()}
+        ${look(brand)} ${limits(brand)} ${this.#saving.problemView()}
         <div class="row end"><button class="primary">Save</button></div>
       </form>
     `;
@@ -60,6 +60,21 @@ function identity({ name, guidelines, website, postalAddress, unsubscribeUrl, re
       ${line("Postal address", "postalAddress", postalAddress, "Real email cannot be sent without it.")}
       ${line("Unsubscribe address", "unsubscribeUrl", unsubscribeUrl, "Your own, if recipients cannot reach this server.")}
       ${line("Reply-To address", "replyTo", replyTo, "Where replies to email go, if not to its sender.")}
+    </section>
+  `;
+}
+
+/** @param {Api.Brand} brand */
+function look({ logoUrl, color, backgroundColor, language }) {
+  return html`
+    <section class="card stack">
+      <h2>How emails look</h2>
+      <div class="columns">
+        ${line("Logo", "logoUrl", logoUrl, "The address of a PNG or JPEG. Without one, the name stands at the top.")}
+        ${line("Language", "language", language, "Of the footer, dates and amounts, such as de or pt-BR. English if empty.")}
+        ${line("Colour", "color", color, "Of buttons and links, such as #1f5f4a.")}
+        ${line("Background", "backgroundColor", backgroundColor, "Around the email, such as #f4f1e8.")}
+      </div>
     </section>
   `;
 }
@@ -138,6 +153,10 @@ function brandFrom({ name, guidelines, website, postalAddress, unsubscribeUrl, f
     postalAddress,
     unsubscribeUrl,
     replyTo: rest.replyTo,
+    logoUrl: rest.logoUrl,
+    color: rest.color,
+    backgroundColor: rest.backgroundColor,
+    language: rest.language,
     links: rest.links.split("\n"),
     discountCodes: rest.discountCodes.split("\n"),
     testAddresses: rest.testAddresses.split("\n"),

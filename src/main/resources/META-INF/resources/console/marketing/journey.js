@@ -1,9 +1,9 @@
 /** A journey as a diagram. It is made of nested lists, so a screen reader follows it too. */
 import { html, nothing } from "../libraries.js";
 import { icon, strokes } from "../ui/icons.js";
-import { resourceLink } from "../ui/parts.js";
 import { counted } from "./format.js";
 import { ICONS } from "./icons.js";
+import { templateLink } from "./message.js";
 
 /** @import { IconName } from "../ui/icons.js" */
 
@@ -68,11 +68,14 @@ function steps(list, prefix, names, counts) {
     const people = counts?.step?.(place);
     switch (step.type) {
       case "message": {
-        const links = step.templates.map((id, index) => [
-          index ? ", or else " : "",
-          resourceLink({ id, name: names.get(id) ?? id }),
-        ]);
+        const links = step.templates.map((id, index) => [index ? ", or else " : "", templateLink(id, names)]);
         return node("templates", "Send", links, people);
+      }
+      case "test": {
+        const links = step.templates.map((id, index) => [index ? " against " : "", templateLink(id, names)]);
+        const subjects = step.subjects ? ` with ${counted(step.subjects.length, "subject")}` : "";
+        const terms = `, on ${step.percent}% for ${span(step.duration)}. The winner by ${step.measure} rate goes to the rest`;
+        return node("templates", "Test", [links, subjects, terms], people);
       }
       case "delay":
         return node("clock", `Wait ${span(step.duration)}`, "", people);

@@ -1,9 +1,22 @@
 /** A marketing message as its recipient would see it. */
 import { DOMPurify, html, keyed, nothing } from "../libraries.js";
+import { resourceLink } from "../ui/parts.js";
 import { counted, label } from "./format.js";
 
 /** @param {Api.Preview} preview */
-export const previewView = (preview) => messageView(preview, `For customer ${preview.customer}`);
+export const previewView = (preview) =>
+  messageView(preview, [`For customer ${preview.customer}`, preview.note].filter(Boolean).join(". "));
+
+/**
+ * A link to a message's template. The subjects of a test have ids such as `tpl-1#2b`.
+ * @param {string} id
+ * @param {Map<string, string>} [names] by id
+ */
+export function templateLink(id, names) {
+  const [template, variant] = id.split("#");
+  const name = names?.get(template) ?? template;
+  return resourceLink({ id: template, name: variant ? `${name}, subject ${variant.slice(-1).toUpperCase()}` : name });
+}
 
 /**
  * @param {Api.Rendered & { channel: string }} message
@@ -62,7 +75,9 @@ function inert(markup, inside) {
     link.removeAttribute("href");
   }
   for (const image of email.querySelectorAll("img:not([src^='data:'])")) {
-    image.replaceWith(image.getAttribute("alt") ? `[Image: ${image.getAttribute("alt")}]` : "");
+    const alt = image.getAttribute("alt");
+    const isTracker = image.getAttribute("width") === "1";
+    image.replaceWith(isTracker ? "" : alt ? `[Image: ${alt}]` : "[Image] ");
   }
   return email;
 }

@@ -8,7 +8,7 @@ import { Paged } from "../ui/paged.js";
 import { empty, properties, resourceLink, table } from "../ui/parts.js";
 import { label, when } from "./format.js";
 import { stateBadge } from "./layout.js";
-import { messageView } from "./message.js";
+import { messageView, templateLink } from "./message.js";
 
 const STATUSES = ["outbox", "sent", "queued", "sending", "skipped", "failed", "bounced", "unknown", "cancelled"];
 
@@ -91,7 +91,7 @@ function read({ to, customer, campaign, template, status, detail, text, openedAt
     properties([
       ["Status", html`${stateBadge(status)} ${detail}`],
       ["Campaign", campaign && resourceLink({ id: campaign, name: campaign })],
-      ["Template", resourceLink({ id: template, name: template })],
+      ["Template", templateLink(template)],
       ["Delivered", content.deliveredAt && when(content.deliveredAt)],
       ["Opened", openedAt && when(openedAt)],
     ]),

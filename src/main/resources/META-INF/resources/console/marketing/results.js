@@ -1,7 +1,8 @@
 /** How a campaign is going: who entered, what became of each message, and what people spent. */
 import { html, nothing } from "../libraries.js";
-import { figures, resourceLink } from "../ui/parts.js";
+import { figures } from "../ui/parts.js";
 import { count, counted, label, money, percent } from "./format.js";
+import { templateLink } from "./message.js";
 
 /** @param {Record<string, number>} counts */
 const total = (counts) => Object.values(counts).reduce((sum, each) => sum + each, 0);
@@ -16,22 +17,23 @@ const listed = (counts) =>
  * @param {Api.Results} results
  * @param {Map<string, string>} names of the templates, by id
  */
-export function resultsView({ people, messages, revenue }, names) {
+export function resultsView({ people, messages, tests = {}, revenue }, names) {
   const sum = (/** @type {(each: Api.Messages) => number} */ of) => messages.reduce((all, each) => all + of(each), 0);
   const scanned = sum((each) => each.scanned);
+  const tracked = (/** @type {"opened" | "clicked"} */ key) =>
+    messages.length > 0 && messages.every((each) => each[key] === undefined)
+      ? "Not tracked"
+      : count(sum((each) => each[key] ?? 0));
   const kept = sum(({ statuses }) => statuses.outbox ?? 0);
   return html`
     ${figures([
       ["People", count(total(people)), listed(people)],
       ["Sent", count(sum(({ statuses }) => statuses.sent ?? 0)), kept > 0 && `${count(kept)} kept in the outbox`],
-      ["Opened", count(sum(({ opened }) => opened))],
-      [
-        "Clicked",
-        count(sum(({ clicked }) => clicked)),
-        scanned > 0 && `Not counted: scanners fetched ${counted(scanned, "message")}`,
-      ],
+      ["Opened", tracked("opened")],
+      ["Clicked", tracked("clicked"), scanned > 0 && `Not counted: scanners fetched ${counted(scanned, "message")}`],
       ["Net spend since", money(revenue?.treated.spend ?? 0), `by ${counted(revenue?.treated.buyers ?? 0, "buyer")}`],
     ])}
+    ${Object.entries(tests).map(([step, outcome]) => testView(step, outcome, names))}
     <div class="columns">
       <section class="card stack">
         <h2>Messages</h2>
@@ -87,13 +89,17 @@ export function countsOf({ audience, people, branches, waiting, messages }) {
  * @param {Api.Messages} messages
  * @param {Map<string, string>} names
  */
-function funnel({ template, channel, statuses, skipped, opened, clicked, unsubscribed, delivered, complained }, names) {
+function funnel({ template, channel, statuses, skipped, tracking, ...counts }, names) {
+  const { opened, clicked, unsubscribed, delivered, complained } = counts;
   const all = total(statuses);
   const reported = Object.entries({ delivered, complained }).filter(([, value]) => value > 0);
-  const stages = [...Object.entries(statuses), ...reported, ...Object.entries({ opened, clicked, unsubscribed })];
+  const responses = Object.entries({ opened, clicked, unsubscribed }).flatMap(([stage, value]) =>
+    value === undefined ? [] : [/** @type {const} */ ([stage, value])],
+  );
+  const stages = [...Object.entries(statuses), ...reported, ...responses];
   return html`
     <h3>
-      ${resourceLink({ id: template, name: names.get(template) ?? template })}
+      ${templateLink(template, names)}
       <span class="badge">${label(channel)}</span>
     </h3>
     ${bars(
@@ -105,6 +111,27 @@ function funnel({ template, channel, statuses, skipped, opened, clicked, unsubsc
       all,
     )}
     ${total(skipped) > 0 ? html`<p class="muted fine">Skipped because: ${listed(skipped)}</p>` : nothing}
+    ${tracking ? html`<p class="muted fine">${tracking}</p>` : nothing}
+  `;
+}
+
+/**
+ * @param {string} step
+ * @param {Api.TestOutcome} outcome
+ * @param {Map<string, string>} names
+ */
+function testView(step, { measure, variants, verdict }, names) {
+  const rows = variants.map(({ variant, template, subject, people, responded }) => {
+    const value = responded / (people || 1);
+    const name = `${variant.toUpperCase()}: ${names.get(template) ?? subject}`;
+    return { name, value, text: `${count(responded)} of ${count(people)} (${percent(value)})` };
+  });
+  return html`
+    <section class="card stack">
+      <h2>Test at step ${step}, by ${measure} rate</h2>
+      ${bars(rows, Math.max(...rows.map(({ value }) => value)))}
+      <p><b>${verdict}</b></p>
+    </section>
   `;
 }
 
@@ -115,14 +142,20 @@ function revenueView({ note, treated, lift, experiments }) {
       <h2>Net spend per person</h2>
       ${
         lift
-          ? comparison(lift, "In the campaign", "Held out")
+          ? comparison(lift, [
+              ["In the campaign", lift.treated],
+              ["Held out", lift.holdout],
+            ])
           : html`${spendBars([["In the campaign", treated]])}
               <p>With no holdout, there is no telling how much of this the campaign caused.</p>`
       }
       ${Object.entries(experiments).map(
         ([step, each]) =>
           html`<h3>A/B test at step ${step}</h3>
-            ${comparison(each, "B", "A")}`,
+            ${comparison(each, [
+              ["A", each.a],
+              ["B", each.b],
+            ])}`,
       )}
       <p class="muted fine">${note}</p>
     </section>
@@ -130,18 +163,14 @@ function revenueView({ note, treated, lift, experiments }) {
 }
 
 /**
- * @param {Api.Lift} lift
- * @param {string} treatedName
- * @param {string} holdoutName
+ * @param {Api.Lift | Api.Comparison} difference
+ * @param {[name: string, group: Api.Group][]} groups
  */
-function comparison({ treated, holdout, perPerson, low, high, verdict }, treatedName, holdoutName) {
+function comparison({ perPerson, low, high, verdict }, groups) {
   const interval =
     low === undefined || high === undefined ? "" : ` (95% interval ${money(low, 2)} to ${money(high, 2)})`;
   return html`
-    ${spendBars([
-      [treatedName, treated],
-      [holdoutName, holdout],
-    ])}
+    ${spendBars(groups)}
     <p><b>${label(verdict)}.</b> The difference is ${money(perPerson, 2)} a person${interval}.</p>
   `;
 }

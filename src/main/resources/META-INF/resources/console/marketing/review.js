@@ -20,13 +20,14 @@ export function reviewView({
   const excluded = Object.entries(exclusions);
   const names = new Map(rest.messages.map(({ template, channel }) => [template, `${label(channel)} ${template}`]));
   const isJourney = journey.steps.length > 1 || journey.steps[0].type !== "message";
-  const start = `${count(audience.matched)} in the audience · ${count(recipients)} to send to`;
+  const oneByOne = ["segment_entry", "event"].includes(journey.start.type);
+  const start = `${count(audience.matched)} in the audience · ${oneByOne ? "nobody enters yet" : `${count(recipients)} to send to`}`;
   return html`
     ${rest.warnings.map((warning) => html`<p class="callout warn">${warning}</p>`)}
     ${figures([
       ["Audience", count(audience.matched), `${money(audience.netSpend)} net spend`],
       ["Excluded", count(excluded.reduce((sum, [, people]) => sum + people, 0))],
-      ["Recipients", count(recipients)],
+      oneByOne ? ["Recipients", "None yet", "People enter one by one"] : ["Recipients", count(recipients)],
     ])}
     ${properties([
       ["Campaign", resourceLink(campaign)],

@@ -87,7 +87,7 @@ export class TemplatePage {
   }
 
   /** @param {Api.Template} template */
-  #editor({ id, channel, subject, body, version }) {
+  #editor({ id, channel, subject, body, language, version }) {
     const save = submitted((fields) => {
       void this.#saving.run(async () => {
         await send("PATCH", path`/v1/templates/${id}`, { ...fields, version });
@@ -105,6 +105,7 @@ export class TemplatePage {
             : field(channel === "email" ? "Subject" : "Title", html`<input name="subject" .value=${subject ?? ""} />`)
         }
         ${field("Body", html`<textarea class="source" name="body" rows="12" spellcheck="false" required .value=${body}></textarea>`)}
+        ${field("Language", html`<input name="language" .value=${language ?? ""} />`, "Such as de. The brand's if empty.")}
         ${this.#saving.problemView()}
         <div class="row end"><button class="primary">Save</button></div>
       </form>

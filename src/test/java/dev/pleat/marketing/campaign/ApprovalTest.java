@@ -4,6 +4,7 @@ import static dev.pleat.marketing.campaign.TestLaunchpad.EMAIL_ONLY;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.pleat.marketing.audience.Condition;
 import dev.pleat.marketing.audience.Field;
 import dev.pleat.marketing.audience.Operator;
@@ -47,8 +48,7 @@ class ApprovalTest {
     assertThat(card.message())
         .isEqualTo("Launch \"Spring\"? It goes to 3 people now. (email: local outbox only)");
     assertThat(card.details().at("/audience/matched").asInt()).isEqualTo(4);
-    assertThat(card.details().at("/exclusions/no address, no consent or suppressed").asInt())
-        .isEqualTo(1);
+    assertThat(card.details().at("/exclusions/no consent").asInt()).isEqualTo(1);
     assertThat(card.details().at("/messages/0/subject").asText()).isEqualTo("Hello Name1");
     assertThat(shop.messages("all")).isEmpty();
     shop.approve("cmp-1", card);
@@ -93,7 +93,7 @@ class ApprovalTest {
         shop.launch("{'steps':[" + String.join(",", send, day, send, day, send) + "]}");
     assertThat(shop.pad.campaigns().view(shop.pad.campaigns().get(campaign)).needsApproval())
         .isFalse();
-    shop.pad.templates().update("tpl-1", null, null, "New", null);
+    shop.pad.templates().update("tpl-1", null, null, "New", null, null);
     assertThat(shop.pad.campaigns().view(shop.pad.campaigns().get(campaign)).needsApproval())
         .isTrue();
     shop.pass(Duration.ofDays(1));
@@ -143,7 +143,8 @@ class ApprovalTest {
             null,
             null,
             null,
-            "<a href='https://made.up/x'>SAVE20</a> {{ customer.country }}");
+            "<a href='https://made.up/x'>SAVE20</a> {{ customer.country }}",
+            null);
     shop.draft(EMAIL_ONLY);
     Outcome flagged = shop.call("preflight_campaign", "{'campaign':'cmp-1'}", "Give them SAVE20");
     assertThat(flagged.failed()).isFalse();
@@ -152,10 +153,79 @@ class ApprovalTest {
         .doesNotContain("SAVE20");
     shop.pad
         .templates()
-        .update("tpl-1", null, null, "{% if customer.orders > 0 %}Hi{% endif %}", null);
+        .update("tpl-1", null, null, "{% if customer.orders > 0 %}Hi{% endif %}", null, null);
     Outcome broken = shop.call("preflight_campaign", "{'campaign':'cmp-1'}");
     assertThat(broken.failed()).isTrue();
     assertThat(broken.text()).contains("cannot be rendered for 2 people");
+  }
+
+  @Test
+  void eachReasonForAnExclusionIsCountedApart() {
+    shop.data.load(
+        Kind.CUSTOMERS,
+        "Customer ID,Email,Email Marketing Consent\n3,,UNSUBSCRIBED\n4,c4@example.com,\n5,c5@example.com,\n6,,\n");
+
+    assertThat(shop.propose(shop.draft(EMAIL_ONLY)).details().path("exclusions"))
+        .hasToString("{\"no address\":1,\"no consent\":2,\"unsubscribed or suppressed\":1}");
+  }
+
+  @Test
+  void aWelcomeFlowSaysThatTodaysMembersDoNotEnter() {
+    Proposal card =
+        shop.propose(shop.draft("{'start':{'type':'segment_entry'}," + EMAIL_ONLY.substring(1)));
+
+    assertThat(card.message())
+        .contains("Nobody gets it now, and the 3 who are already in the segment do not enter");
+    assertThat(card.details().path("recipients").asInt()).isZero();
+    assertThat(card.details().at("/exclusions/already in the segment").asInt()).isEqualTo(3);
+  }
+
+  @Test
+  void aTriggerThatWasNeverSeenIsRefused() {
+    shop.track("1", "Signed Up", "{}");
+    String campaign =
+        shop.draft("{'start':{'type':'event','event':'sign_up'}," + EMAIL_ONLY.substring(1));
+
+    assertThatThrownBy(() -> shop.propose(campaign))
+        .hasMessageContainingAll("never been seen", "The events seen are: Signed Up.");
+  }
+
+  @Test
+  void preflightNamesABlockThatNobodySeesASoldOutProductAndThoseWithNoOrder() {
+    shop.data.load(
+        Kind.PRODUCTS,
+        "SKU,Name,Price,Stock,URL\nPOT22,Teapot,30,0,https://elsewhere.example/pot\n");
+    shop.pad
+        .templates()
+        .update(
+            "tpl-1",
+            null,
+            null,
+            null,
+            "{% if customer.country == 'Eire' %}a{% elsif customer.orders > 0 %}b{% endif %}{{ order.number }}{{ products['POT22'] | cards }}",
+            null);
+
+    assertThat(shop.propose(shop.draft(EMAIL_ONLY)).details().path("warnings"))
+        .extracting(JsonNode::asText)
+        .containsExactly(
+            "tpl-1 names order, so the 2 people who have none would not get it.",
+            "tpl-1 has a block that nobody would see: {% if customer.country == 'Eire' %}",
+            "tpl-1 shows products that are sold out or not published: Teapot");
+  }
+
+  @Test
+  void opensThatWereNotTrackedAreUnknownAndVariantsAreCalledAAndB() {
+    var untracked =
+        new TestLaunchpad(
+            shop.data.shop,
+            new Providers(Map.of(), false, Optional.empty(), Duration.ofSeconds(1), Map.of()));
+    untracked.launch(
+        "{'steps':[{'type':'ab','percent':50},{'type':'message','templates':['tpl-1']}]}");
+
+    assertThat(shop.call("campaign_results", "{'campaign':'cmp-1'}").text())
+        .contains("Opens and clicks are unknown for these", "\"experiments\":{\"1\":{\"a\":")
+        .doesNotContain("\"opened\"", "\"holdout\"");
+    assertThat(shop.results(shop.launch(EMAIL_ONLY)).messages().get(0).opened()).isZero();
   }
 
   @Test
@@ -265,15 +335,15 @@ class ApprovalTest {
       "{{ customer.email | upcase | money }}"                | no customer could be sent this
       {% if customer.orders > 99 %}Hi{% endif %}             | comes out empty""")
   void aTemplateThatRendersForNobodyIsRefusedAndTheGoodOneStays(String body, String cause) {
-    assertThatThrownBy(() -> shop.pad.templates().update("tpl-1", null, null, null, body))
+    assertThatThrownBy(() -> shop.pad.templates().update("tpl-1", null, null, null, body, null))
         .hasMessageContaining(cause);
     assertThat(shop.pad.templates().get("tpl-1").body()).isEqualTo("<p>First</p>");
   }
 
   @Test
   void theSecondOfTwoEditsToOneVersionIsAConflict() {
-    shop.pad.templates().update("tpl-1", 1, null, null, "Ann's");
-    assertThatThrownBy(() -> shop.pad.templates().update("tpl-1", 1, null, null, "Bob's"))
+    shop.pad.templates().update("tpl-1", 1, null, null, "Ann's", null);
+    assertThatThrownBy(() -> shop.pad.templates().update("tpl-1", 1, null, null, "Bob's", null))
         .hasMessageContaining("somebody else");
     assertThat(shop.pad.templates().get("tpl-1").body()).isEqualTo("Ann's");
   }

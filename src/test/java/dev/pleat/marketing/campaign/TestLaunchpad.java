@@ -74,7 +74,7 @@ public final class TestLaunchpad {
   }
 
   public String template(Channel channel, String subject, String body) {
-    return pad.templates().create("A template", channel, subject, body).id();
+    return pad.templates().create("A template", channel, subject, body, null).id();
   }
 
   /** Imports one order, from an export that is complete through a day. */

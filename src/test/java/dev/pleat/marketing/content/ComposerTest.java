@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.pleat.json.Json;
 import dev.pleat.marketing.audience.Profile;
 import dev.pleat.marketing.brand.Brand;
+import dev.pleat.marketing.product.Product;
 import dev.pleat.marketing.shop.Channel;
 import dev.pleat.tool.Refusal;
 import java.math.BigDecimal;
@@ -14,6 +15,7 @@ import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import org.jsoup.Jsoup;
 import org.junit.jupiter.api.Test;
@@ -27,30 +29,48 @@ class ComposerTest {
           "{\"name\":\"Fern & Fig\",\"postalAddress\":\"1 Mill Lane\",\"website\":\"https://fern.example\",\"discountCodes\":[\"FERN10\"]}",
           Brand.class);
 
-  private static Profile named(String firstName) {
-    return new Profile(
-        1,
-        "1",
-        "a@example.com",
-        null,
-        firstName,
-        null,
-        null,
-        ZoneOffset.UTC,
-        List.of(),
-        Map.of("city", "Leeds"),
-        new BigDecimal("1234.50"),
-        3,
-        LocalDate.of(2011, 8, 5),
-        127L,
-        null,
-        null,
-        List.of(new Profile.Product("A", "Cup & <saucer>", new BigDecimal("2.50"))));
+  private static final Product CUP =
+      new Product(
+          "A",
+          "Cup & <saucer>",
+          new BigDecimal("2.50"),
+          true,
+          "https://cdn.example/a.jpg?x='",
+          "/cup",
+          null,
+          null,
+          true);
+
+  private static Addressee named(String firstName) {
+    var profile =
+        new Profile(
+            1,
+            "1",
+            "a@example.com",
+            null,
+            firstName,
+            null,
+            null,
+            ZoneOffset.UTC,
+            List.of(),
+            Map.of("city", "Leeds"),
+            new BigDecimal("1234.50"),
+            3,
+            LocalDate.of(2011, 8, 5),
+            127L,
+            null,
+            null,
+            List.of(CUP));
+    return new Addressee(profile, Map.of());
   }
 
   private static Composer composer(Channel channel, String subject, String body) {
     var composer =
-        new Composer(new Template("tpl-1", "t", channel, subject, body, 1), BRAND, "GBP");
+        new Composer(
+            new Template("tpl-1", "t", channel, subject, body, 1, null),
+            BRAND,
+            "GBP",
+            code -> Optional.of(CUP).filter(cup -> code.equals("A")));
     composer.check(Variables.example(List.of("city"), BRAND));
     return composer;
   }
@@ -131,6 +151,60 @@ class ComposerTest {
   }
 
   @Test
+  void cardsShowAProductAsTextWithItsPicturePriceAndLink() {
+    Rendered email =
+        render(
+            Channel.EMAIL,
+            "{{ products.A | cards }}",
+            "{{ products['A'] | cards: customer.recommendations }}",
+            "Ada");
+
+    var tiles = Jsoup.parse(email.html()).select("a[href=https://fern.example/cup]");
+    assertThat(tiles.eachText()).containsExactly("Cup & <saucer> £2.50", "Cup & <saucer> £2.50");
+    assertThat(tiles.select("img").attr("src")).isEqualTo(CUP.image());
+    assertThat(email.subject()).isEqualTo("Cup & <saucer>");
+    assertThat(email.text()).startsWith("Cup & <saucer>\n£2.50 (https://fern.example/cup)");
+  }
+
+  @Test
+  void theFooterDatesAndAmountsAreInTheTemplatesLanguageAndInsideTheLayout() {
+    String body =
+        "<p>{{ customer.net_spend | money }}, {{ customer.last_purchase_date | date: '%B' }} <a class=button style='color:red' href=#>Los</a></p>";
+    Brand brand =
+        Json.read(
+            "{\"color\":\"#ffd400\",\"logoUrl\":\"https://fern.example/logo.png\",\"language\":\"de\"}",
+            Brand.class);
+
+    Rendered email =
+        new Composer(
+                new Template("tpl-1", "t", Channel.EMAIL, "s", body, 1, "fr"),
+                brand,
+                "EUR",
+                code -> Optional.empty())
+            .compose(named("Ada"), MessageLinks.PREVIEW);
+
+    var page = Jsoup.parse(email.html());
+    assertThat(email.text().replaceAll("\\h", " "))
+        .contains("1 234,50 €, août", "Se désabonner (#unsubscribe)");
+    assertThat(page.select("html[lang=fr] table table a[href=#unsubscribe]")).hasSize(1);
+    assertThat(page.select("img").attr("src")).isEqualTo("https://fern.example/logo.png");
+    assertThat(page.select("a.button").attr("style"))
+        .endsWith("background:#ffd400;color:#000000;color:red");
+  }
+
+  @Test
+  void aWholePageKeepsItsOwnDesignAndATemplateItsOwnVariables() {
+    String body =
+        "<html><body>{% assign order = 'x' %}{% if order -%}  {{ order }}{% endif %}</body></html>";
+    Composer composer = composer(Channel.EMAIL, "s", body);
+
+    assertThat(composer.lacking(named("Ada"))).isEmpty();
+    assertThat(composer.compose(named("Ada"), MessageLinks.PREVIEW).html())
+        .contains("<body>x<p", "Unsubscribe")
+        .doesNotContain("<table");
+  }
+
+  @Test
   void aBlankIsFalseAndIsReportedWhenPrinted() {
     Composer composer =
         composer(
@@ -147,10 +221,17 @@ class ComposerTest {
       quoteCharacter = '`',
       textBlock =
           """
-          {{ first_name }}; unknown variable first_name. The names there are: brand, customer
+          {{ first_name }}; unknown variable first_name. The names there are: brand, cart, customer
           {% if false %}{{ customer.frist_name }}{% endif %}; unknown variable customer.frist_name
           {% for p in customer.recommendations %}{{ p.title }}{% endfor %}; name, price, sku
-          {{ customer.recommendations[0].url }}; name, price, sku
+          {{ customer.recommendations[0].link }}; name, price, sku
+          {{ cart.items.first.title }}; paid, price, quantity
+          {{ products['B'].name }}; There is no product 'B'
+          {{ products['A'].cost }}; name, price, sku
+          {{ products[customer.id].name }}; code in quotes
+          {{ customer.first_name | cards }}; cards takes products
+          {% if customer.value_tier == 'high' %}x{% endif %}; The tiers are: champion
+          {% case customer.value_tier %}{% when 'loyal', 'vip' %}x{% endcase %}; no value tier "vip"
           {{ customer.attributes.town }}; The names there are: city
           {{ customer.first_name | shout }}; unknown filter shout
           {% include 'other' %}; turned off
@@ -190,7 +271,8 @@ class ComposerTest {
             """
             <p style="color:#FF00AA">FERN10, BACK15 or code WELCOME. Reply STOP.</p>
             https://fern.example/new https://blog.example/post https://fern.example.other.test/x""",
-            1));
+            1,
+            null));
     assertThat(provenance.unvouched())
         .containsExactly("SAVE20", "WELCOME", "https://fern.example.other.test/x");
   }

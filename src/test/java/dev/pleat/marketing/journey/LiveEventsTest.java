@@ -11,11 +11,13 @@ import dev.pleat.marketing.audience.Condition;
 import dev.pleat.marketing.audience.Field;
 import dev.pleat.marketing.audience.Operator;
 import dev.pleat.marketing.campaign.TestLaunchpad;
+import dev.pleat.marketing.content.Rendered;
 import dev.pleat.marketing.imports.Kind;
 import dev.pleat.marketing.shop.TestShop;
 import dev.pleat.sql.Database;
 import dev.pleat.sql.Dialect;
 import dev.pleat.testing.Databases;
+import dev.pleat.tool.Proposal;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
@@ -133,6 +135,74 @@ class LiveEventsTest {
     shop.pass(ofMinutes(45));
 
     assertThat(shop.got("tpl-1")).containsExactly("1");
+  }
+
+  @Test
+  void aCartIsWhatItsEventsAddUpToAndAnEmptyOneGetsNoReminder() {
+    shop.data.load(
+        Kind.PRODUCTS, "SKU,Name,Price,Image\nPOT,Teapot,30,https://cdn.example/pot.jpg\n");
+    shop.pad
+        .templates()
+        .update(
+            "tpl-1",
+            null,
+            null,
+            "{{ event.properties.coupon }} {{ cart.total | money }}",
+            "{{ cart.items | cards }}<a href='{{ cart.url }}'>Back</a>",
+            null);
+    String mugs =
+        "{'total':20,'coupon':'C','checkout_url':'https://pay.example/1','products':[{'sku':'10001','name':'Blue <b>mug','price':'9.50','quantity':2,'url':'javascript:x'}]}";
+    shop.track("4", "Checkout Started", mugs);
+    shop.pass(ofSeconds(1));
+    shop.track("4", "Order Completed", "{}");
+    String campaign = shop.draft(REMINDER);
+    Proposal card = shop.propose(campaign);
+    assertThat(card.details().path("warnings")).as("replayed from the latest checkout").isEmpty();
+    assertThat(card.details().at("/messages/0/subject").asText()).isEqualTo("C 20.00");
+    shop.approve(campaign, card);
+
+    shop.track("1", "Checkout Started", mugs);
+    shop.track("1", "Product Added", "{'sku':'POT'}");
+    shop.track("1", "Product Removed", "{'sku':'10001','quantity':1}");
+    shop.track("2", "Checkout Started", mugs);
+    shop.track("2", "Cart Viewed", "{'products':[]}");
+    shop.pass(ofMinutes(1));
+    shop.pass(ofMinutes(45));
+
+    Rendered email = shop.messages("outbox").get(0).content();
+    assertThat(shop.got("tpl-1")).containsExactly("1");
+    assertThat(email.subject()).isEqualTo("C 39.50");
+    assertThat(email.text()).containsSubsequence("Blue <b>mug\n1 × 9.50", "Teapot\n1 × 30.00");
+    assertThat(email.links()).containsExactly("https://pay.example/1");
+    assertThat(email.html()).contains("https://cdn.example/pot.jpg", "Blue &lt;b&gt;mug");
+    assertThat(shop.results(campaign).messages().get(0).skipped()).isEqualTo(Map.of("no cart", 1L));
+  }
+
+  @Test
+  void aReviewRequestNamesThePurchaseThatStartedItAndNotALaterOne() {
+    shop.pad
+        .templates()
+        .update(
+            "tpl-1",
+            null,
+            null,
+            "{{ order.number }}: {{ order.items | cards }} at {{ order.items.first.paid }}",
+            null,
+            null);
+    shop.launch(
+        "{'start':{'type':'event','event':'purchase'},'steps':[{'type':'delay','duration':'7d'},{'type':'message','templates':['tpl-1']}]}");
+    shop.buy("first", "2", "2026-03-10 12:00", "8", "2026-03-09");
+    shop.track(
+        "3", "Order Completed", "{'order_id':'E1','products':[{'name':'Teapot','price':30}]}");
+    shop.pass(ofMinutes(1));
+    shop.pass(ofDays(2));
+    shop.buy("second", "2", "2026-03-11 12:00", "9", "2026-03-11");
+
+    shop.pass(ofDays(5));
+
+    assertThat(shop.messages("outbox"))
+        .extracting(item -> item.content().subject())
+        .containsExactlyInAnyOrder("first: Mug at 8.00", "E1: Teapot at 30");
   }
 
   @Test

@@ -3,10 +3,10 @@ package dev.pleat.marketing.playbook;
 import static dev.pleat.testing.Samples.MAIN_JOB;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pleat.marketing.audience.Profile;
 import dev.pleat.marketing.campaign.TestLaunchpad;
 import dev.pleat.marketing.content.Template;
 import dev.pleat.marketing.imports.Kind;
+import dev.pleat.marketing.product.Product;
 import dev.pleat.marketing.sample.SampleShop;
 import dev.pleat.marketing.sending.Outbox;
 import dev.pleat.route.Paging;
@@ -82,10 +82,7 @@ class PlaybookTest {
     List<Outbox.Item> sent = shop.messages("outbox");
     assertThat(sent).hasSize(recipients);
     Function<Outbox.Item, List<String>> recommended =
-        mail ->
-            shop.data.profile(mail.to()).recommendations().stream()
-                .map(Profile.Product::name)
-                .toList();
+        mail -> shop.data.profile(mail.to()).recommendations().stream().map(Product::name).toList();
     assertThat(sent)
         .allSatisfy(mail -> assertThat(mail.content().text()).contains(recommended.apply(mail)));
     assertThat(sent.stream().map(recommended).distinct()).hasSizeGreaterThan(1);

@@ -3,8 +3,8 @@ package dev.pleat.marketing.prediction;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.pleat.marketing.audience.Profile;
 import dev.pleat.marketing.imports.Kind;
+import dev.pleat.marketing.product.Product;
 import dev.pleat.marketing.shop.TestShop;
 import dev.pleat.sql.Database;
 import dev.pleat.sql.Dialect;
@@ -100,11 +100,11 @@ class PredictionsTest {
     assertThat(recommended(shop, "f")).containsExactly("Grinder", "Tea", "Pot");
     assertThat(recommended(shop, "new")).startsWith("Beans", "Tea");
     assertThat(shop.predictions.models().caveat()).startsWith("There are no forecasts");
-    assertThat(shop.profile("new").variables().keySet())
-        .isEqualTo(shop.profile("a").variables().keySet());
+    assertThat(shop.profile("new").variables("").keySet())
+        .isEqualTo(shop.profile("a").variables("").keySet());
   }
 
   private static List<String> recommended(TestShop shop, String customer) {
-    return shop.profile(customer).recommendations().stream().map(Profile.Product::name).toList();
+    return shop.profile(customer).recommendations().stream().map(Product::name).toList();
   }
 }

@@ -240,7 +240,7 @@ class DispatcherTest {
     shop.settle();
     shop.pass(Duration.ofHours(1));
     assertThat(statuses(campaign)).isEqualTo(Map.of("unknown", 8L, "queued", 12L));
-    shop.pad.templates().update("tpl-1", null, null, "Edited", null);
+    shop.pad.templates().update("tpl-1", null, null, "Edited", null, null);
     assertThat(shop.propose(campaign).details().path("warnings").toString())
         .contains("not confirming");
     smtp.onMessage = to -> "250 OK";
@@ -292,7 +292,7 @@ class DispatcherTest {
   void aGatewayThatFetchesLinksIsCountedApartAndTakesNoBranch() {
     shop.pad
         .templates()
-        .update("tpl-1", null, null, null, "<a href='https://fern.example'>New</a>");
+        .update("tpl-1", null, null, null, "<a href='https://fern.example'>New</a>", null);
     shop.template(Channel.SMS, null, "Thanks");
     String campaign =
         shop.launch(
@@ -396,7 +396,9 @@ class DispatcherTest {
     String name = "<b>Gus</b> O'Né 😀\r\nBcc: spy@example.com =?UTF-8?Q?x?=";
     database.change(
         sql -> sql.update("UPDATE customers SET first_name = ? WHERE external_id = '7'", name));
-    shop.pad.templates().update("tpl-1", null, null, null, "<p>{{ customer.first_name }}</p>");
+    shop.pad
+        .templates()
+        .update("tpl-1", null, null, null, "<p>{{ customer.first_name }}</p>", null);
     shop.launch(EMAIL_ONLY);
     shop.settle();
     MimeMessage mail =
@@ -434,7 +436,7 @@ class DispatcherTest {
             "{\"postalAddress\":\"Leeds\",\"unsubscribeUrl\":\"https://fern.example/bye?e={email}\"}");
     shop.pad
         .templates()
-        .update("tpl-1", null, null, null, "<a href='https://fern.example/new'>New</a>");
+        .update("tpl-1", null, null, null, "<a href='https://fern.example/new'>New</a>", null);
     shop.pad.tests().send("tpl-1", "me@example.com", null);
     assertThat(smtp.taken().get(0).parsed().getHeader("List-Unsubscribe"))
         .containsExactly("<https://fern.example/bye?e=me%40example.com>");
@@ -447,7 +449,7 @@ class DispatcherTest {
   void aClickMovesAWaitingPersonOnAndReachesTheShopsHistory() {
     shop.pad
         .templates()
-        .update("tpl-1", null, null, null, "<a href='https://fern.example'>New</a>");
+        .update("tpl-1", null, null, null, "<a href='https://fern.example'>New</a>", null);
     shop.template(Channel.SMS, null, "Thanks");
     String campaign =
         shop.launch(
@@ -458,7 +460,7 @@ class DispatcherTest {
     visit(mail, Links.Purpose.CLICK, 0, "Mozilla/5.0");
     shop.pass(ofMinutes(1));
     assertThat(shop.got("tpl-2")).containsExactly(mail.customer());
-    assertThat(shop.results(campaign).messages().get(0).opened()).isEqualTo(1);
+    assertThat(shop.results(campaign).messages().get(0).opened()).isEqualTo(1L);
     assertThat(shop.data.who("{'field':'messages_clicked','op':'>','value':0}"))
         .containsExactly(mail.customer());
     assertThat(
