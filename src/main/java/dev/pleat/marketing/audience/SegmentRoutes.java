@@ -14,6 +14,7 @@ import jakarta.ws.rs.core.StreamingOutput;
 import org.eclipse.microprofile.openapi.annotations.media.Content;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.eclipse.microprofile.openapi.annotations.parameters.RequestBody;
+import org.eclipse.microprofile.openapi.annotations.responses.APIResponse;
 import org.jboss.resteasy.reactive.RestPath;
 
 /** Segments, for a console or a script. */
@@ -67,6 +68,10 @@ public class SegmentRoutes {
   /** Every member, for a spreadsheet. */
   @GET
   @Path("/{id}/customers.csv")
+  @APIResponse(
+      responseCode = "200",
+      description = "The members.",
+      content = @Content(mediaType = "text/csv"))
   public Response csv(@RestPath String id) {
     Segment segment = segments.get(id);
     StreamingOutput body =
