@@ -1,6 +1,8 @@
 package dev.pleat.app;
 
 import dev.pleat.api.LargeBodies;
+import dev.pleat.api.gateway.Wire;
+import dev.pleat.json.Json;
 import dev.pleat.pack.Packs;
 import io.quarkus.vertx.http.runtime.VertxHttpRecorder;
 import io.quarkus.vertx.http.runtime.filters.Filters;
@@ -8,6 +10,7 @@ import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
+import java.util.Optional;
 
 /**
  * Keeps request bodies small, because they are read into memory. A pack may exempt routes that
@@ -15,9 +18,13 @@ import jakarta.inject.Singleton;
  */
 class BodyLimits {
   private static final long LIMIT = 10L << 20;
+  private static final String DETAIL = "A request body may have at most 10 MB.";
   private static final String TOO_LARGE =
-      """
-      {"title":"Content Too Large","status":413,"detail":"A request body may have at most 10 MB."}""";
+      Json.object()
+          .put("title", "Content Too Large")
+          .put("status", 413)
+          .put("detail", DETAIL)
+          .toString();
 
   @Singleton
   LargeBodies largeBodies(Packs packs) {
@@ -47,12 +54,14 @@ class BodyLimits {
       context.next();
       return;
     }
+    Optional<String> inApiForm = Wire.of(context).map(wire -> wire.refusal(413, DETAIL));
     context
         .response()
         .setStatusCode(413)
-        .putHeader("Content-Type", "application/problem+json")
+        .putHeader(
+            "Content-Type", inApiForm.isPresent() ? "application/json" : "application/problem+json")
         .putHeader("Connection", "close")
-        .end(TOO_LARGE)
+        .end(inApiForm.orElse(TOO_LARGE))
         .onComplete(sent -> context.request().connection().close());
   }
 }

@@ -1,5 +1,7 @@
 package dev.pleat.agent.loop;
 
+import static java.util.stream.Collectors.toSet;
+
 import com.networknt.schema.JsonSchemaException;
 import dev.pleat.json.Json;
 import dev.pleat.model.ToolSpec;
@@ -12,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -74,7 +77,10 @@ final class ClientLoops {
           "A request can have at most %d tools, and %d characters of instructions, tools and settings."
               .formatted(MOST_TOOLS, MOST_CHARS));
     }
-    Set<String> taken = agent.id().equals(Agent.RELAY) ? Set.of("query_result") : Agent.RESERVED;
+    Set<String> taken =
+        agent.id().equals(Agent.RELAY)
+            ? Set.of("query_result")
+            : Stream.concat(Agent.RESERVED.stream(), Stream.of("find_tools")).collect(toSet());
     Set<String> names = new HashSet<>();
     for (ToolSpec tool : setup.tools()) {
       String name = tool.name();

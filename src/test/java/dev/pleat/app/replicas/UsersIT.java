@@ -85,7 +85,16 @@ class UsersIT {
     assertThat(routes("/v1/"))
         .hasSizeGreaterThan(40)
         .filteredOn(route -> !route.equals(List.of("GET", "/v1/auth")))
-        .allSatisfy(route -> assertProblem(nobody.send(route.get(0), route.get(1), "{}"), 401));
+        .allSatisfy(
+            route -> {
+              HttpResponse<String> response = nobody.send(route.get(0), route.get(1), "{}");
+              if (route.get(1).matches("/v1/(chat/completions|responses|messages|models)")) {
+                assertThat(response.statusCode()).isEqualTo(401);
+                assertThat(response.body()).contains("authentication_error");
+              } else {
+                assertProblem(response, 401);
+              }
+            });
     for (String path :
         List.of(
             "//v1/outbox",
