@@ -12,7 +12,7 @@ export const RECORDINGS = resolve(process.env.PLEAT_TEST_DATA ?? here("../../sha
  * @type {Record<string, { cost: number, blind: number }>}
  */
 const TARGETS = JSON.parse(readFileSync(here("recordings-targets.json"), "utf8"));
-export const MODES = ["cache", "token"];
+const MODES = ["cache", "token"];
 
 /** `pleat eval` knows a request for a summary by this model's name. */
 export const GATEWAY_SETTINGS = { PLEAT_MODEL_WINDOW: "200000", PLEAT_MODEL_SUMMARY_NAME: "summary" };
