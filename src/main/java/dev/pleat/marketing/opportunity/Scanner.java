@@ -56,13 +56,17 @@ public record Scanner(Shop shop, Segments segments, Predictions predictions, Dur
     ShopStatus status = shop.status();
     predictions.refresh();
     Survey survey = new Survey(shop, status, segments);
+    List<BestSeller> bestSellers = BestSeller.all(survey);
     List<Finding> findings =
         Stream.of(
                 new LapsedVips(),
                 new SilentSubscribers(),
                 new RisingCustomers(),
                 new StrongCountries(),
-                new WeakCampaigns())
+                new WeakCampaigns(),
+                new CrossSell(bestSellers),
+                new Replenishment(bestSellers),
+                new SalesDrop())
             .flatMap(detector -> detector.detect(survey).stream())
             .toList();
     shop.change(

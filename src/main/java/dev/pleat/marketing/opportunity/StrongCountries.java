@@ -98,7 +98,7 @@ final class StrongCountries implements Detector {
             buyers,
             List.of(evidence),
             survey.recentSpend(buyers),
-            "as they did in the last " + Survey.DAYS + " days",
+            Survey.AS_LATELY,
             "Send an email for this market with each one's recommended products, and keep a holdout."));
   }
 }

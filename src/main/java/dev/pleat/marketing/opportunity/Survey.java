@@ -23,6 +23,9 @@ record Survey(Shop shop, ShopStatus status, Segments segments) {
   /** The days that an audience's impact is projected over. */
   static final int DAYS = 90;
 
+  /** The basis of a baseline that {@link #recentSpend} gave. */
+  static final String AS_LATELY = "as they did in the last " + DAYS + " days";
+
   private static final double FEW_RESPOND = 0.01;
   private static final double MANY_RESPOND = 0.05;
   private static final int RESTING_DAYS = 30;
@@ -85,15 +88,22 @@ record Survey(Shop shop, ShopStatus status, Segments segments) {
   /** Projects the impact of a campaign to an audience. */
   Finding project(Lead lead) {
     Targets targets = targets(lead.condition());
+    return project(lead, targets, targets.purchaseValue());
+  }
+
+  /**
+   * The same, where what a responder spends is the price of a product, not of their usual order.
+   */
+  Finding project(Lead lead, double spend) {
+    return project(lead, targets(lead.condition()), spend);
+  }
+
+  private Finding project(Lead lead, Targets targets, double spend) {
     long people = targets.reachable() == 0 ? targets.all() : targets.rested();
     List<String> assumptions = new ArrayList<>();
     assumptions.add(
         "Of %s people, an extra %.0f%% to %.0f%% buy once, spending their usual %s. That range is an assumption: a holdout would measure it."
-            .formatted(
-                count(people),
-                FEW_RESPOND * 100,
-                MANY_RESPOND * 100,
-                money(targets.purchaseValue())));
+            .formatted(count(people), FEW_RESPOND * 100, MANY_RESPOND * 100, money(spend)));
     assumptions.add(
         "They would spend %s each anyway, %s. That is left out."
             .formatted(money(lead.baseline()), lead.basis()));
@@ -106,7 +116,7 @@ record Survey(Shop shop, ShopStatus status, Segments segments) {
               .formatted(count(targets.reachable() - targets.rested()), RESTING_DAYS));
     }
     assumptions.add("Orders only through " + status.horizon() + ".");
-    double ifAllBought = people * targets.purchaseValue();
+    double ifAllBought = people * spend;
     AudienceSize size = segments.count(lead.condition());
     return new Finding(
         lead.subject(),

@@ -62,6 +62,9 @@ public record QueryTools(Shop shop, ViewCopy views) {
         json.put("note", "These columns do not fit that chart, so the user sees a table.");
       }
     }
+    // JavaScript reorders an object's keys if they are numbers, so the console needs the order.
+    ArrayNode columns = json.putArray("columns");
+    rows.path(0).fieldNames().forEachRemaining(columns::add);
     return Outcome.json(json.set("rows", rows));
   }
 

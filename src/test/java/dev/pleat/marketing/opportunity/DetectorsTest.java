@@ -7,7 +7,9 @@ import dev.pleat.marketing.shop.TestShop;
 import dev.pleat.sql.Database;
 import dev.pleat.sql.Dialect;
 import dev.pleat.testing.Databases;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -85,6 +87,46 @@ class DetectorsTest {
     assertThat(found.kind()).isEqualTo(Finding.Kind.CAMPAIGN_IMPROVEMENT);
     assertThat(found.title()).isEqualTo("Improve the content of “Letter 2”");
     assertThat(found.customers()).isEqualTo(240);
+  }
+
+  @Test
+  void aProductThatGoesWithAnotherIsOfferedToThoseWhoLackIt() {
+    Set<String> had = new HashSet<>();
+    PlainShop data =
+        plain()
+            .buying(
+                (customer, order) ->
+                    had.add("pot" + customer)
+                        ? "Pot"
+                        : customer % 3 > 0 && had.add("lid" + customer) ? "Lid" : "Item " + order)
+            .with(75, Habit.USUAL);
+    Finding found = only(data, "cross-sell:Pot:Lid");
+    assertThat(found.customers()).isEqualTo(25);
+    assertThat(found.evidence())
+        .containsExactly(
+            "Of the 75 customers who bought Pot, 66.7% also bought Lid, against 0.0% of other buyers.");
+  }
+
+  @Test
+  void buyersOfAProductThatRunsOutAreRemindedWhenTheyAreDue() {
+    PlainShop data =
+        plain()
+            .buying((customer, order) -> "Coffee")
+            .with(60, Habit.USUAL)
+            .with(25, new Habit("Spain", 400, 25, 30, 50, 0.4));
+    assertThat(only(data, "replenish:Coffee").customers()).isBetween(20L, 40L);
+  }
+
+  @Test
+  void aDropInSalesNamesThoseWhoStoppedBuying() {
+    Finding found =
+        only(
+            plain()
+                .with(80, new Habit("Spain", 110, 28, 8, 20, 0.4))
+                .with(150, new Habit("Spain", 400, 28, 20, 40, 0.4)),
+            "sales-drop");
+    assertThat(found.customers()).isGreaterThan(200);
+    assertThat(found.evidence()).anyMatch(line -> line.contains("no earlier year"));
   }
 
   private static PlainShop plain() {

@@ -4,19 +4,23 @@ import dev.pleat.marketing.imports.Kind;
 import dev.pleat.marketing.shop.TestShop;
 import java.time.LocalDate;
 import java.util.Random;
+import java.util.function.BiFunction;
 
 /** A shop in which nothing stands out, until a test plants something. */
 final class PlainShop {
   private static final LocalDate END = LocalDate.parse("2026-03-09");
 
   private final Random random;
-  private final StringBuilder orders = new StringBuilder("Order,Date,Customer ID,Country,Total\n");
+  private final StringBuilder orders =
+      new StringBuilder("Order,Date,Customer ID,Country,Total,Item,Amount\n");
   private final StringBuilder customers = new StringBuilder("ID,Email,Consent\n");
   private final StringBuilder mail =
       new StringBuilder("Campaign,Date,Customer ID,Opened,Clicked\n");
   private int lastOrder;
   private int lastCustomer;
   private boolean weakCampaign;
+  private BiFunction<Integer, Integer, String> items =
+      (customer, order) -> "Item " + order * 7919 % 211;
 
   /** Days are counted back from the end of the data. */
   record Habit(String country, int joined, int left, int gap, int spend, double openRate) {
@@ -33,6 +37,12 @@ final class PlainShop {
     return this;
   }
 
+  /** Chooses what the customers added afterwards buy, from their number and the order's. */
+  PlainShop buying(BiFunction<Integer, Integer, String> choice) {
+    items = choice;
+    return this;
+  }
+
   PlainShop with(int count, Habit habit) {
     for (int i = 0; i < count; i++) {
       int id = ++lastCustomer;
@@ -42,8 +52,14 @@ final class PlainShop {
           ago -= habit.gap() / 2 + random.nextInt(habit.gap())) {
         int total = habit.spend() / 2 + random.nextInt(habit.spend());
         orders.append(
-            "%d,%s,%d,%s,%d\n"
-                .formatted(++lastOrder, END.minusDays(ago), id, habit.country(), total));
+            "%d,%s,%d,%s,%5$d,%6$s,%5$d\n"
+                .formatted(
+                    ++lastOrder,
+                    END.minusDays(ago),
+                    id,
+                    habit.country(),
+                    total,
+                    items.apply(id, lastOrder)));
       }
       for (int campaign = 1; campaign <= 8 && 15 * campaign < habit.joined() - 20; campaign++) {
         boolean opened = random.nextDouble() < habit.openRate();

@@ -47,6 +47,7 @@ class SampleShopTest {
               "silent-subscribers",
               "rising-customers",
               "country:canada",
+              "cross-sell:BAK-1:BAK-2",
               "campaign:mail-2026-01-04");
     }
   }
