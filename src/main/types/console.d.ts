@@ -10,6 +10,8 @@ interface Pack {
   sections?: Section[];
   /** The body of an approval card, or undefined if the tool is not this pack's. */
   approvalCard?(tool: string, details: object): unknown;
+  /** What to show under a call that succeeded, or undefined. Call `touch` when that has changed. */
+  resultView?(tool: Chat.Tool, thread: string, touch: () => void): unknown;
   /** What a new chat with one of this pack's agents shows: a note, and a request to try. */
   welcome?(agent: string): { note?: unknown; sample?: string } | undefined;
   /** Shown at the foot of the menu. */

@@ -15,7 +15,23 @@ declare namespace Api {
     orders: number;
     lastPurchase?: string;
     reachableBy: string[];
+    phone?: string;
   }
+
+  interface CustomerData {
+    profile: Customer;
+    erasedAt?: string;
+    channels: { channel: string; address?: string; consent: string; suppressedBecause?: string }[];
+    events: unknown[];
+    messages: unknown[];
+  }
+
+  type Erasure = { kept: string[]; notReached: string[] };
+  type QueryAnswer = {
+    chart?: "bar" | "line" | "grid";
+    columns: string[];
+    rows: Record<string, string | number | null>[];
+  };
 
   type Condition = { all?: Condition[]; any?: Condition[]; none?: Condition[] };
   type Segment = Pointer & { rule: string; matched: number; netSpend: number; reachable: Counts };

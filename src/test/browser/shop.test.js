@@ -1,7 +1,7 @@
 /** First use of an empty server behind a key, and other people's markup. */
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -188,6 +188,40 @@ test("a subject test is shown for approval, and then with its counts", async (t)
   await sees(page, "Running until");
   await sees(page, "Not tracked");
   await audit(page, "test-results");
+});
+
+test("an agent's query is drawn, and a customer is exported and erased", async (t) => {
+  const page = await newTab(t, browser, { server, key });
+  await startChat(page, "Compass", "How do sales look?");
+  (await model.next()).call({ phase_handoff: { next_phase: "explore", artifacts: [] } });
+  const days = `SELECT day, SUM(net) AS "1", -SUM(net) / 2 AS "<b>half</b>" FROM orders WHERE month = '2025-03' GROUP BY 1`;
+  for (const [sql, chart] of [
+    [days, "line"],
+    [days, "bar"],
+    ["SELECT 'Spring' AS cohort, 0 AS later, 71 AS buyers", "grid"],
+  ]) {
+    (await model.next()).call({ query_shop: { sql, chart } });
+  }
+  (await model.next()).end("Those are the sales.");
+  await sees(page.getByRole("img", { name: "A line chart" }), "2025-03-04");
+  await sees(page.locator(".query-bars"), "-12.5");
+  await sees(page.getByRole("row", { name: "Spring" }), "71");
+  assert.deepEqual(await page.locator(".query-legend").first().getByRole("listitem").allTextContents(), [
+    "1",
+    "<b>half</b>",
+  ]);
+  await audit(page, "query");
+
+  await link(page, "Customers").click();
+  await page.getByLabel("Name, email or id").fill("bo@example");
+  await link(page, "bo@example.com").click();
+  const [saved] = await Promise.all([page.waitForEvent("download"), button(page, "Export data").click()]);
+  assert.equal(JSON.parse(await readFile(await saved.path(), "utf8")).profile.email, "bo@example.com");
+  await button(page, "Erase").click();
+  await button(page, "Erase for good").click();
+  await sees(page, "What Pleat could not reach");
+  await page.getByRole("heading", { name: "Erased customer" }).waitFor();
+  await audit(page, "erased");
 });
 
 test("the content policies hold even for markup that got past the sanitiser", async (t) => {

@@ -4,6 +4,7 @@ import { showResult } from "../inspector/result.js";
 import { foldDetails, foldSummary } from "../inspector/fold.js";
 import { summaryView } from "../inspector/summary.js";
 import { html, nothing, repeat } from "../libraries.js";
+import { site } from "../site.js";
 import { disclosure } from "../ui/disclosure.js";
 import { icon } from "../ui/icons.js";
 import { markdown } from "../ui/markdown.js";
@@ -62,7 +63,9 @@ function itemView(item, place) {
       });
     case "tool":
       // A handoff that worked is shown as its fold.
-      return item.name === "phase_handoff" && !item.result?.failed ? nothing : toolCard(item, place);
+      return item.name === "phase_handoff" && !item.result?.failed
+        ? nothing
+        : [toolCard(item, place), packsView(item, place)];
     case "fold":
       return disclosure(item, {
         kind: "fold",
@@ -154,4 +157,14 @@ function compactionCard(item, { touch }) {
     `,
     onToggle: touch,
   });
+}
+
+/**
+ * A result as a pack draws it, if one does.
+ * @param {Chat.Tool} tool
+ * @param {Place} place
+ */
+function packsView(tool, { session, touch }) {
+  const packs = tool.result && !tool.result.failed ? site.packs : [];
+  return packs.map((pack) => pack.resultView?.(tool, session.id, touch)).find(Boolean) ?? nothing;
 }

@@ -53,6 +53,10 @@ export function noneYet(things, next = html`<a href="#/chat">Ask Launchpad</a> t
 }
 
 /** @param {Api.Customer} customer */
-export function nameOf({ id, customerId, firstName, lastName, email }) {
-  return [firstName, lastName].filter(Boolean).join(" ") || email || `Customer ${customerId ?? id}`;
+export function nameOf({ customerId, firstName, lastName, email, phone }) {
+  return (
+    [firstName, lastName].filter(Boolean).join(" ") ||
+    email ||
+    (customerId ? `Customer ${customerId}` : (phone ?? "Erased customer"))
+  );
 }

@@ -4,10 +4,12 @@ import { addStylesheet, site } from "../site.js";
 import { strokes } from "../ui/icons.js";
 import { BrandPage } from "./brand.js";
 import { CampaignPage, campaignsPage } from "./campaigns.js";
+import { CustomerPage, CustomersPage } from "./customers.js";
 import { ICONS } from "./icons.js";
 import { ImportPage } from "./import.js";
 import { OpportunitiesPage, OpportunityPage } from "./opportunities.js";
 import { OutboxPage } from "./outbox.js";
+import { queryView } from "./query.js";
 import { reviewView } from "./review.js";
 import { SegmentPage, segmentsPage } from "./segments.js";
 import { SuppressionsPage } from "./suppressions.js";
@@ -28,6 +30,7 @@ const SECTIONS = [
     resource: "seg",
     open: (id) => (id ? new SegmentPage(id) : segmentsPage()),
   },
+  { section: "customers", icon: ICONS.customers, open: (id) => (id ? new CustomerPage(id) : new CustomersPage()) },
   {
     section: "templates",
     icon: ICONS.templates,
@@ -64,6 +67,7 @@ export default async function load() {
     sections: SECTIONS,
     approvalCard: (tool, details) =>
       tool === "launch_campaign" && "audience" in details ? reviewView(/** @type {Api.Review} */ (details)) : undefined,
+    resultView: queryView,
     welcome,
     aboutNote: () => (site.server.demo ? html`<p><b>Sample shop</b> All its data is synthetic.</p>` : nothing),
   };

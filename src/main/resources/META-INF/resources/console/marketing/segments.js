@@ -3,9 +3,10 @@ import { html } from "../libraries.js";
 import { Loaded } from "../ui/loaded.js";
 import { page } from "../ui/page.js";
 import { Paged } from "../ui/paged.js";
-import { empty, figures, resourceLink, table } from "../ui/parts.js";
+import { empty, figures, resourceLink } from "../ui/parts.js";
+import { customersTable, download } from "./customers.js";
 import { count, label, money } from "./format.js";
-import { nameOf, listPage, pageOf } from "./layout.js";
+import { listPage, pageOf } from "./layout.js";
 
 export const segmentsPage = () =>
   listPage("segments", {
@@ -34,26 +35,24 @@ export class SegmentPage {
   }
 
   view() {
-    const headings = ["Customer", "Country", "Net spend", "Orders", "Last purchase", "Reachable by"];
-    const row = (/** @type {Api.Customer} */ customer) => [
-      html`${nameOf(customer)}<small>${customer.email}</small>`,
-      customer.country,
-      money(customer.netSpend, 2),
-      count(customer.orders),
-      customer.lastPurchase ?? "Never",
-      customer.reachableBy.map(label).join(", ") || "Nothing",
-    ];
-    return pageOf(this.#segment, ({ name, rule, matched, netSpend, reachable }) =>
-      page({ title: name, lead: rule, within: "segments" }, [
+    return pageOf(this.#segment, ({ id, name, rule, matched, netSpend, reachable }) =>
+      page({ title: name, lead: rule, within: "segments", actions: csvButton(id) }, [
         figures([
           ["Customers", count(matched), `${money(netSpend)} net spend`],
           ...Object.entries(reachable).map(([channel, people]) => [label(channel), count(people), "reachable"]),
         ]),
         this.#members.view(
-          (members) => table("Members", headings, members.map(row)),
+          (members) => customersTable("Members", members),
           empty("Nobody matches today", "Customers join as soon as they meet the rule."),
         ),
       ]),
     );
   }
+}
+
+/** @param {string} id */
+function csvButton(id) {
+  return html`<button @click=${() => download(`${id}.csv`, path`/v1/segments/${id}/customers.csv`)}>
+    Download CSV
+  </button>`;
 }
