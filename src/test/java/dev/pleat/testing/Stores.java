@@ -51,12 +51,12 @@ public final class Stores {
             Stores.class.getClassLoader(),
             new Class<?>[] {ThreadStore.class},
             (proxy, method, arguments) -> {
-              Uni<?> real = (Uni<?>) method.invoke(store, arguments);
+              Object real = method.invoke(store, arguments);
               if (!method.getName().equals("append") || random.nextInt(oneIn) > 0) {
                 return real;
               }
               Uni<?> crash = Uni.createFrom().failure(new Fenced("t"));
-              return random.nextBoolean() ? crash : real.chain(() -> crash);
+              return random.nextBoolean() ? crash : ((Uni<?>) real).chain(() -> crash);
             });
   }
 }
