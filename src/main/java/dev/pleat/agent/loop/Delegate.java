@@ -8,10 +8,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.pleat.agent.builtin.Action;
 import dev.pleat.agent.builtin.CallingThread;
 import dev.pleat.agent.workspace.SubAgentWorkspace;
+import dev.pleat.agent.workspace.Workspace;
 import dev.pleat.model.ToolSpec;
 import dev.pleat.text.Bundled;
 import dev.pleat.text.Excerpt;
+import dev.pleat.thread.Constraints;
 import dev.pleat.thread.Entry;
+import dev.pleat.thread.Event;
 import dev.pleat.thread.Item;
 import dev.pleat.thread.Verdict;
 import dev.pleat.tool.Agent;
@@ -110,7 +113,8 @@ final class Delegate implements Action {
     if (request.task().isBlank()) {
       throw Refusal.invalid("The task is empty.");
     }
-    Loop loop = new Loop(PreparedAgent.ofSubAgent(child(request.wanted()), services), services);
+    PreparedAgent child = PreparedAgent.ofSubAgent(child(request.wanted()), services);
+    Loop loop = new Loop(child, services);
     SubAgentWorkspace place =
         new SubAgentWorkspace(thread.workspace(), thread.pending().call().handle(), request.task());
     Multi<Entry> earlier =
@@ -121,8 +125,22 @@ final class Delegate implements Action {
         .invoke(place::restore)
         .onItem()
         .ignoreAsUni()
+        .chain(() -> updateConstraints(place, child, thread.state().root().constraints()))
         .chain(() -> loop.untilRest(place))
         .map(left -> place.outcome().map(Done::with).orElse(Done.LEFT_OPEN));
+  }
+
+  /** The user may have pinned or lifted one while the sub-agent was interrupted. */
+  private static Uni<Void> updateConstraints(
+      Workspace place, PreparedAgent child, Constraints inForce) {
+    if (place.state().turn() == null || place.state().root().constraints().equals(inForce)) {
+      return Uni.createFrom().voidItem();
+    }
+    return place.append(
+        draft -> {
+          draft.add(new Event.ConstraintsChanged(inForce));
+          child.refresh(draft);
+        });
   }
 
   private static long earlierInBatch(CallingThread thread) {
