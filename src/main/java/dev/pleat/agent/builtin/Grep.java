@@ -7,6 +7,7 @@ import dev.pleat.context.Rows;
 import dev.pleat.json.Json;
 import dev.pleat.text.Excerpt;
 import dev.pleat.text.Lines;
+import dev.pleat.text.TimedText;
 import dev.pleat.tool.Refusal;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -26,8 +27,7 @@ final class Grep {
   private static final int LONGEST_ROW = 400;
 
   private final Pattern pattern;
-  private final long deadline = System.nanoTime() + TIME.toNanos();
-  private int reads;
+  private final TimedText timed = new TimedText(TIME, Grep::tooCostly);
 
   Grep(String wanted) {
     this.pattern = compile(wanted);
@@ -180,32 +180,7 @@ final class Grep {
     return Refusal.invalid("That pattern is too costly to match. Use a plain word, or sql.");
   }
 
-  /** A matcher cannot be interrupted, so the deadline is checked as it reads the text. */
   private Matcher matcher(String text) {
-    return pattern.matcher(
-        new CharSequence() {
-          @Override
-          public char charAt(int index) {
-            if ((++reads & 0xFFFF) == 0 && System.nanoTime() - deadline > 0) {
-              throw tooCostly();
-            }
-            return text.charAt(index);
-          }
-
-          @Override
-          public int length() {
-            return text.length();
-          }
-
-          @Override
-          public CharSequence subSequence(int start, int end) {
-            return text.subSequence(start, end);
-          }
-
-          @Override
-          public String toString() {
-            return text;
-          }
-        });
+    return pattern.matcher(timed.of(text));
   }
 }

@@ -11,14 +11,19 @@ import com.networknt.schema.PathType;
 import com.networknt.schema.SchemaValidatorsConfig;
 import com.networknt.schema.SpecVersion;
 import com.networknt.schema.ValidationMessage;
+import com.networknt.schema.regex.RegularExpression;
 import com.networknt.schema.resource.AllowSchemaLoader;
 import dev.pleat.context.Replies;
 import dev.pleat.model.ToolSpec;
 import dev.pleat.text.Excerpt;
+import dev.pleat.text.TimedText;
 import dev.pleat.thread.LoggedToolCall;
 import dev.pleat.tool.Refusal;
+import java.time.Duration;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
 
 /** Checks a call's arguments against its tool's schema. */
 final class ArgumentCheck {
@@ -44,10 +49,25 @@ final class ArgumentCheck {
         SchemaValidatorsConfig.builder()
             .locale(Locale.ENGLISH)
             .pathType(PathType.JSON_PATH)
+            .regularExpressionFactory(ArgumentCheck::timedPattern)
             // Preloading takes exponential time where definitions refer to each other.
             .preloadJsonSchema(false)
             .build();
     return factory.getSchema(definition, config);
+  }
+
+  /** A caller of the gateway writes its own schemas, and a pattern can take exponential time. */
+  private static RegularExpression timedPattern(String source) {
+    Pattern pattern = Pattern.compile(source);
+    Supplier<RuntimeException> tooCostly =
+        () -> new JsonSchemaException("the pattern " + source + " is too costly to match");
+    return text -> {
+      try {
+        return pattern.matcher(new TimedText(Duration.ofSeconds(1), tooCostly).of(text)).find();
+      } catch (StackOverflowError tooDeep) {
+        throw tooCostly.get();
+      }
+    };
   }
 
   /** The first few problems, or empty text if there are none. */
