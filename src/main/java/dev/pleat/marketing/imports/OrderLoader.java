@@ -27,7 +27,7 @@ final class OrderLoader implements Loader {
   private final Job job;
   private final Header header;
   private final Statements statements;
-  private final Catalogue catalogue;
+  private final SoldProducts products;
   private final CompleteTo completeTo;
   private final Statuses statuses = new Statuses();
   private final Map<String, Integer> skippedRows = new HashMap<>();
@@ -47,7 +47,7 @@ final class OrderLoader implements Loader {
     this.job = job;
     this.header = header;
     this.statements = job.statements();
-    this.catalogue = new Catalogue(statements, job.journal());
+    this.products = new SoldProducts(statements, job.journal());
     this.completeTo = new CompleteTo(job);
     ShopStatus status = job.shop().status(statements.sql());
     this.version = status.version();
@@ -211,7 +211,7 @@ final class OrderLoader implements Loader {
       order.net += line.amount() - row.refunded();
       order.refunded += order.voided ? 0 : row.refunded() - Math.min(0, line.amount());
     }
-    catalogue.addLine(order.id, line, Math.min(order.placedAt, now));
+    products.addLine(order.id, line, Math.min(order.placedAt, now));
   }
 
   /** Where orders have totals, a status is the whole order's. */
@@ -297,7 +297,7 @@ final class OrderLoader implements Loader {
   @Override
   public void finish() throws SQLException {
     close();
-    catalogue.save();
+    products.save();
     statuses.report(job.tally());
     if (header.has(Column.TOTAL) && header.has(Column.ORDER)) {
       noteMissingTotals();

@@ -8,6 +8,7 @@ import dev.pleat.marketing.audience.AudienceSize;
 import dev.pleat.marketing.imports.ImportReport;
 import dev.pleat.marketing.imports.Kind;
 import dev.pleat.marketing.opportunity.Finding;
+import dev.pleat.marketing.opportunity.Opportunity;
 import dev.pleat.marketing.privacy.CustomerData;
 import dev.pleat.marketing.privacy.Erasure;
 import dev.pleat.marketing.sending.Ledger;
@@ -36,6 +37,7 @@ class OnlineRetailTest {
   private static Database database;
   private static TestShop retail;
   private static ImportReport report;
+  private static List<Finding> findings;
 
   @BeforeAll
   static void importTheData(@TempDir Path folder) {
@@ -44,6 +46,7 @@ class OnlineRetailTest {
     retail = TestShop.on(database, "2011-12-10");
     report = retail.load(Kind.ORDERS, orders);
     retail.load(Kind.CUSTOMERS, SharedData.file("online-retail/contacts.csv"));
+    findings = retail.scan().stream().map(Opportunity::finding).toList();
   }
 
   @AfterAll
@@ -112,7 +115,7 @@ class OnlineRetailTest {
 
   @Test
   void theTopOpportunityIsNetOfThoseWhoWouldComeBackAnyway() {
-    Finding top = retail.scan().get(0).finding();
+    Finding top = findings.get(0);
 
     assertThat(top.condition().toJson())
         .hasToString(TestShop.json("{'all':[" + LAPSED_VIP + "]}").toString());
@@ -122,6 +125,14 @@ class OnlineRetailTest {
             "On 2011-09-11 the same rule found 177, and 102 of them bought within 90 days anyway.");
     assertThat(top.impact().low()).isPositive().isLessThan(top.impact().high());
     assertThat(top.impact().high()).isLessThan(top.impact().baseline());
+  }
+
+  @Test
+  void buyersOfTheGreenTeacupAreOfferedTheOneWithRoses() {
+    assertThat(findings)
+        .filteredOn(found -> found.subject().equals("cross-sell:22697:22699"))
+        .extracting(Finding::customers)
+        .containsExactly(66L);
   }
 
   @Test

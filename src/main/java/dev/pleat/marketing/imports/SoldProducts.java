@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 
 /** The products that an import of orders meets, each with every name that it was bought under. */
-final class Catalogue {
+final class SoldProducts {
   private static final int MOST_HELD = 50_000;
   private static final int MOST_NAMES = 100;
   private static final Pattern NOT_GOODS =
@@ -37,7 +37,7 @@ final class Catalogue {
     }
   }
 
-  Catalogue(Statements statements, Journal journal) throws SQLException {
+  SoldProducts(Statements statements, Journal journal) throws SQLException {
     this.statements = statements;
     this.journal = journal;
     this.lastId = journal.highestId(Unit.PRODUCT);
