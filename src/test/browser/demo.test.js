@@ -38,7 +38,7 @@ test("the sample request runs to a launched campaign, by keyboard alone", async 
   const review = await reviewIn(page);
   const card = await approval(page).innerText();
   assert.match(card, new RegExp(`Audience\\s+${review.audience.matched}\\s[^]*Recipients\\s+${review.recipients}\\s`));
-  for (const shown of [review.audience.definition, review.schedule, review.messages[0].subject, "no consent"]) {
+  for (const shown of [review.audience.definition, review.schedule, review.messages[0].subject, "No consent"]) {
     assert.ok(card.includes(shown), shown);
   }
   await sees(approval(page).frameLocator("iframe"), review.messages[0].text.split("\n")[0]);

@@ -26,7 +26,7 @@ record Vocabulary(Shop shop, Segments segments, Predictions predictions) {
       {"all": [{"field": "net_spend", "op": ">=", "value": 1000},
                {"field": "event", "op": "!=", "value": "Signed In", "within_days": 30}]}""";
   private static final String OPTIONS =
-      "A window is within_days, or from and to (dates, both included). where tests an event's properties, at any depth: [{property, op, value}].";
+      "In place of within_days, from and to take dates, both included. where tests an event's properties, at any depth: [{property, op, value}].";
   private static final Set<Field> LOOKED_UP =
       Set.of(
           Field.COUNTRY,
@@ -45,7 +45,7 @@ record Vocabulary(Shop shop, Segments segments, Predictions predictions) {
     for (Field field : Field.values()) {
       String options =
           (field.scope.takesName() ? "; of" : "")
-              + (field.scope.takesWindow() ? "; window" : "")
+              + (field.scope.takesWindow() ? "; within_days" : "")
               + (field.isAboutEvents() ? "; where" : "");
       fields.put(field.key(), field.words + options);
     }

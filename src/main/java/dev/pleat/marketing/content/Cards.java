@@ -97,7 +97,7 @@ final class Cards extends Filter {
       Element link = linked(tile, product);
       picture(link, product, width)
           .ifPresent(image -> image.attr("style", image.attr("style") + ";margin-bottom:8px"));
-      link.appendElement("b").text(text(product, "name"));
+      link.appendElement("strong").text(text(product, "name"));
       price(product)
           .ifPresent(
               price ->
@@ -124,7 +124,7 @@ final class Cards extends Filter {
           linked(
               row.appendElement("td").attr("style", cell + ";font-size:15px;line-height:1.35"),
               item);
-      link.appendElement("b").text(text(item, "name"));
+      link.appendElement("strong").text(text(item, "name"));
       String times = text(item, "quantity") + " × ";
       Optional<String> price = item.containsKey("paid") ? Optional.empty() : price(item);
       price.ifPresent(

@@ -17,6 +17,8 @@ import org.jsoup.nodes.Element;
  */
 final class EmailLayout {
   private static final Pattern OWN_DESIGN = Pattern.compile("(?i)^<table\\b|<(html|body)\\b");
+  private static final String FRAME =
+      Bundled.text("pages/email.html").replaceAll("\\s+", " ").replace("> <", "><").strip();
   private static final String DARK = "#1c1c1c";
   private static final String WHITE = "#ffffff";
   private static final String PAPER = "#f3f2ef";
@@ -26,8 +28,7 @@ final class EmailLayout {
 
   private final Brand brand;
   private final Language language;
-  private final Document frame =
-      Jsoup.parse(Bundled.text("pages/email.html").replaceAll(">\\s+<", "><"));
+  private final Document frame = Jsoup.parse(FRAME);
 
   /**
    * Styles by selector. An element's own style comes before these, and the earlier of them before

@@ -22,7 +22,7 @@ public final class Storefront {
   /** The brand's settings, as JSON. */
   public static String brand() {
     String logo =
-        "viewBox='0 0 92 24'><path fill='#%1$s' d='M3 20Q2 5 18 4 19 19 5 19l8-10z'/><text x='22' y='18' font-family='Georgia,serif' font-size='14' fill='#%1$s'>Fern &amp; Fig</text>";
+        "viewBox='0 0 92 24'><path fill='#%1$s' d='M3 20Q2 5 18 4 19 19 5 19l8-10z'/><text x='22' y='18' font-family='Georgia,serif' font-size='14' textLength='68' lengthAdjust='spacingAndGlyphs' fill='#%1$s'>Fern &amp; Fig</text>";
     return Json.write(
         Json.object()
             .put("name", "Fern & Fig")
