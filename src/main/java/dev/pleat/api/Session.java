@@ -7,7 +7,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pleat.agent.Engine;
 import dev.pleat.api.auth.SignedIn;
 import dev.pleat.api.auth.User;
+import dev.pleat.async.Capacity;
 import dev.pleat.async.OneAtATime;
+import dev.pleat.async.Unavailable;
 import dev.pleat.json.Json;
 import dev.pleat.text.Excerpt;
 import dev.pleat.thread.Input;
@@ -26,15 +28,13 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /** One client's connection to a thread: its frames in, one at a time, and its feed out. */
 final class Session implements Feed.Client {
   private static final Logger LOG = Logger.getLogger(Session.class);
-  private static final int MOST_UNANSWERED = 256;
-  private static final int MOST_UNANSWERED_CHARS = 8 << 20;
+
   private static final int POLICY_VIOLATION = 1008;
 
   private final WebSocketConnection connection;
@@ -45,8 +45,7 @@ final class Session implements Feed.Client {
   private final String threadId;
   private final Map<String, List<String>> query;
   private final OneAtATime inbound = new OneAtATime();
-  private final AtomicInteger unanswered = new AtomicInteger();
-  private final AtomicInteger unansweredChars = new AtomicInteger();
+
   private final AtomicBoolean ended = new AtomicBoolean();
   private volatile @Nullable Feed feed;
   private volatile Cancellable expiry = () -> {};
@@ -75,21 +74,25 @@ final class Session implements Feed.Client {
     return session;
   }
 
-  void received(String frame) {
-    if (unanswered.incrementAndGet() > MOST_UNANSWERED
-        || unansweredChars.addAndGet(frame.length()) > MOST_UNANSWERED_CHARS) {
-      end("too_many", "Too many frames were sent without waiting for their answers.");
+  /** A large frame waits for its turn with the replica's other large bodies. */
+  void received(String frame, Sockets.Place place, LargeBodies bodies) {
+    if (!place.hold(frame.length())) {
+      end(
+          "too_many",
+          "Too many frames are waiting for their answers. Connect again, and send those that got none.");
       return;
     }
-    Uni<Void> answered =
-        Inbound.isPing(frame)
-            ? send(List.of(AgUi.event("pong")))
-            : inbound.run(() -> ended.get() ? Uni.createFrom().voidItem() : act(frame));
-    answered
+    Capacity.Claim claim = bodies.claim(user);
+    inbound
+        .run(
+            () ->
+                ended.get()
+                    ? Uni.createFrom().voidItem()
+                    : claim.take(frame.length()).chain(() -> act(frame, claim)))
         .eventually(
             () -> {
-              unanswered.decrementAndGet();
-              unansweredChars.addAndGet(-frame.length());
+              claim.close();
+              place.answered(frame.length());
             })
         .subscribe()
         .with(done -> {}, failure -> LOG.debug("A frame could not be answered", failure));
@@ -158,7 +161,7 @@ final class Session implements Feed.Client {
     }
   }
 
-  private Uni<Void> act(String text) {
+  private Uni<Void> act(String text, Capacity.Claim claim) {
     JsonNode frame = Inbound.parse(text);
     JsonNode id = frame.path("id");
 
@@ -180,6 +183,8 @@ final class Session implements Feed.Client {
                     id.isTextual()
                         ? refusal(failure).put("id", Excerpt.prefix(id.asText(), 128))
                         : refusal(failure)))
+        // A client that does not read its answer must not keep the room from others.
+        .invoke(claim::close)
         .chain(answer -> connection.isOpen() ? send(answer) : Uni.createFrom().voidItem());
   }
 
@@ -192,10 +197,14 @@ final class Session implements Feed.Client {
     if (failure instanceof Refusal refusal) {
       return AgUi.error(refusal.kind().name().toLowerCase(Locale.ROOT), refusal.getMessage());
     }
-    LOG.warn("A socket could not reach the thread store", failure);
+    LOG.warn("A socket could not use a store", failure);
     return AgUi.error(
         "unavailable",
-        "The thread store cannot be reached. Try again; a message with the same id is never taken twice.");
+        Unavailable.behind(failure)
+                .map(Unavailable::reason)
+                .orElse(Unavailable.Reason.AWAY)
+                .sentence()
+            + " Try again; a message with the same id is never taken twice.");
   }
 
   /** Writes complete in order, so it is enough to wait for the last. */

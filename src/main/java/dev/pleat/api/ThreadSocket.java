@@ -33,10 +33,12 @@ public class ThreadSocket {
   private final Engine engine;
   private final Threads threads;
   private final Sockets sockets;
+  private final LargeBodies bodies;
   private final Map<String, Sockets.Place> places = new ConcurrentHashMap<>();
   private final Map<String, Session> sessions = new ConcurrentHashMap<>();
 
-  ThreadSocket(Engine engine, Threads threads, Sockets sockets) {
+  ThreadSocket(Engine engine, Threads threads, Sockets sockets, LargeBodies bodies) {
+    this.bodies = bodies;
     this.sockets = sockets;
     this.engine = engine;
     this.threads = threads;
@@ -51,13 +53,17 @@ public class ThreadSocket {
   @OnTextMessage
   @NonBlocking
   void received(String frame, WebSocketConnection connection) {
-    session(connection).ifPresent(session -> session.received(frame));
+    Optional<Session> session = session(connection);
+    Sockets.Place place = places.get(connection.id());
+    if (place != null) {
+      session.ifPresent(open -> open.received(frame, place, bodies));
+    }
   }
 
   @OnBinaryMessage
   @NonBlocking
   void receivedBytes(Buffer frame, WebSocketConnection connection) {
-    session(connection).ifPresent(session -> session.received(""));
+    received("", connection);
   }
 
   @OnClose
