@@ -20,6 +20,15 @@ import java.util.List;
 
 /** The only way to launch: it asks a person, and then launches exactly what they were shown. */
 public final class LaunchTool extends TypedTool<CampaignTools.Named> {
+  /**
+   * Up to this many people's messages are queued before the answer. More are left to the
+   * background.
+   */
+  private static final int SMALL_AUDIENCE = 5_000;
+
+  /** Enough for a small audience, but not for the backlog of another campaign. */
+  private static final int MOST_ROUNDS = 40;
+
   private final Campaigns campaigns;
   private final Preflight preflight;
   private final Launches launches;
@@ -79,14 +88,14 @@ public final class LaunchTool extends TypedTool<CampaignTools.Named> {
           "Nothing was launched: the campaign changed after the user was asked. Call launch_campaign again to ask about the new version.");
     }
     List<Long> entrants = launches.entrants(plan);
-    Review review = passed(preflight.review(campaign, plan, entrants, call.userWords()));
+    Review review = passed(preflight.reviewAgain(campaign, plan, entrants, call.userWords()));
     if (!approved.at("/audience/fingerprint").asText().equals(review.audience().fingerprint())) {
       throw Refusal.conflict(
           "Nothing was launched: who is in the audience changed after the user was asked. Call launch_campaign again to ask about the new audience.");
     }
     launches.launch(plan, campaign.name(), entrants);
-    boolean busy = true;
-    while (busy) {
+    boolean busy = entrants.size() <= SMALL_AUDIENCE;
+    for (int round = 0; busy && round < MOST_ROUNDS; round++) {
       busy = walker.advance();
       busy |= dispatcher.sendLocally();
     }

@@ -39,11 +39,25 @@ public record Preflight(
     Brands brands,
     Launches launches,
     Providers providers) {
+  private static final int RENDERED_AGAIN = 2_000;
 
   /**
    * @param entrants those who would enter now
    */
   Review review(Campaign campaign, Plan plan, List<Long> entrants, List<String> userWords) {
+    return review(campaign, plan, entrants, userWords, Integer.MAX_VALUE);
+  }
+
+  /**
+   * Checks a plan that has passed and been approved, rendering it only for the first people. A
+   * message that can no longer be rendered for someone else fails alone, when it is sent.
+   */
+  Review reviewAgain(Campaign campaign, Plan plan, List<Long> entrants, List<String> userWords) {
+    return review(campaign, plan, entrants, userWords, RENDERED_AGAIN);
+  }
+
+  private Review review(
+      Campaign campaign, Plan plan, List<Long> entrants, List<String> userWords, int mostRendered) {
     var findings = new Findings();
     Optional<LaunchedCampaign> earlier = launches.find(campaign.id());
     AudienceSize size = segments.count(plan.audience());
@@ -71,7 +85,7 @@ public record Preflight(
           shop.read(sql -> OrderEvents.areLive(sql, shop.clock().instant())));
     }
     findings.aboutSettings(plan, brands.current(), providers);
-    List<Proofs.Preview> messages = proofread(plan, userWords, findings);
+    List<Proofs.Preview> messages = proofread(plan, userWords, findings, mostRendered);
 
     Map<String, Long> reach = new LinkedHashMap<>();
     Map<String, String> delivery = new LinkedHashMap<>();
@@ -133,7 +147,8 @@ public record Preflight(
    * Checks each template, and gives an example of each. Past events stand in for those that will
    * start the journey.
    */
-  private List<Proofs.Preview> proofread(Plan plan, List<String> userWords, Findings findings) {
+  private List<Proofs.Preview> proofread(
+      Plan plan, List<String> userWords, Findings findings, int mostRendered) {
     Condition readers = plan.audience();
     Proofs.Rehearsal rehearsal = Proofs.Rehearsal.NO_EVENT;
     if (plan.journey().start() instanceof Start.OnEvent on) {
@@ -151,7 +166,8 @@ public record Preflight(
         findings.aboutMissingEvent(template);
         continue;
       }
-      Validation validation = proofs.validate(template, readers, rehearsal, userWords);
+      Validation validation =
+          proofs.validate(template, readers, rehearsal, userWords, mostRendered);
       findings.aboutContent(template, validation, plan.journey().start());
       if (validation.failed() == 0) {
         example(template, readers, rehearsal).ifPresent(messages::add);

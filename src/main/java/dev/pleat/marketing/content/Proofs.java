@@ -167,13 +167,23 @@ public record Proofs(Templates templates, Segments segments, Profiles profiles, 
    */
   public Validation validate(
       Template template, Condition audience, Rehearsal rehearsal, List<String> userWords) {
+    return validate(template, audience, rehearsal, userWords, Integer.MAX_VALUE);
+  }
+
+  /** The same, for no more than the first so many members. */
+  public Validation validate(
+      Template template,
+      Condition audience,
+      Rehearsal rehearsal,
+      List<String> userWords,
+      int most) {
     Composer composer = templates.composer(template);
     Brand brand = brands.current();
     var provenance = new Provenance(brand, userWords);
     provenance.readSource(template);
     List<Map<String, Object>> products =
         composer.products().stream().map(Product::variables).toList();
-    List<Long> members = segments.members(reached(template, audience), 0, Integer.MAX_VALUE);
+    List<Long> members = segments.members(reached(template, audience), 0, most);
     Map<String, Long> blanks = new TreeMap<>();
     Map<String, Long> skipped = new TreeMap<>();
     Map<Integer, Long> parts = new TreeMap<>();

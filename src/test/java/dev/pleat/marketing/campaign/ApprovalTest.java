@@ -347,4 +347,17 @@ class ApprovalTest {
         .hasMessageContaining("somebody else");
     assertThat(shop.pad.templates().get("tpl-1").body()).isEqualTo("Ann's");
   }
+
+  @Test
+  void aLargeLaunchIsAnsweredBeforeItsMessagesAreQueued() {
+    try (Database own = Databases.fresh(Dialect.SQLITE)) {
+      var large = new TestLaunchpad(own, TestLaunchpad.noon(), Map.of()).withPeople(5_001);
+      large.launch(TestLaunchpad.EMAIL_ONLY);
+
+      assertThat(large.data.number("SELECT COUNT(*) FROM journey_entries")).isEqualTo(5_001);
+      assertThat(large.data.number("SELECT COUNT(*) FROM messages")).isZero();
+      large.pad.walker().advance();
+      assertThat(large.data.number("SELECT COUNT(*) FROM messages")).isPositive();
+    }
+  }
 }
