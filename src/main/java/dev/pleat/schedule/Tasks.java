@@ -36,8 +36,8 @@ final class Tasks {
   record Task(Schedule schedule, String thread, Step step, Instant due, int attempts) {}
 
   Tasks(Database database) {
-    this.database = database;
-    Migrations.apply(database, "schedules", List.of("1-schedules.sql"));
+    this.database = database.express();
+    Migrations.apply(this.database, "schedules", List.of("1-schedules.sql"));
   }
 
   /**
@@ -49,7 +49,12 @@ final class Tasks {
     for (Schedule schedule : schedules) {
       // Looking first keeps an idle server from writing.
       if (database.read(sql -> nextOf(sql, schedule)).filter(now::isBefore).isEmpty()) {
-        database.change(sql -> moveOn(sql, schedule, now));
+        database.write(
+            "schedules/" + schedule.key(),
+            sql -> {
+              moveOn(sql, schedule, now);
+              return true;
+            });
       }
       due.addAll(
           database.read(
@@ -133,6 +138,7 @@ final class Tasks {
     Instant again =
         now.plus(FIRST_WAIT.multipliedBy(1L << Math.min(task.attempts(), MOST_ATTEMPTS)));
     return database.write(
+            "schedules/" + task.schedule().key(),
             sql ->
                 sql.update(
                     "UPDATE schedule_tasks SET attempts = attempts + 1, try_at = ? WHERE thread = ? AND step = ? AND attempts = ?",
@@ -156,6 +162,7 @@ final class Tasks {
   /** Removes a task, and gives whether it was still there. */
   boolean finish(Task task) {
     return database.write(
+            "schedules/" + task.schedule().key(),
             sql ->
                 sql.update(
                     "DELETE FROM schedule_tasks WHERE thread = ? AND step = ?",

@@ -1,7 +1,6 @@
 package dev.pleat.schedule;
 
 import dev.pleat.agent.Engine;
-import dev.pleat.async.Worker;
 import dev.pleat.json.Json;
 import dev.pleat.schedule.Tasks.Step;
 import dev.pleat.schedule.Tasks.Task;
@@ -32,6 +31,7 @@ public final class Timekeeper {
 
   private final List<Schedule> schedules;
   private final Engine engine;
+  private final Database database;
   private final Tasks tasks;
   private final Courier courier;
   private final Clock clock;
@@ -40,6 +40,7 @@ public final class Timekeeper {
       List<Schedule> schedules, Engine engine, Database database, Courier courier, Clock clock) {
     this.schedules = schedules;
     this.engine = engine;
+    this.database = database;
     this.tasks = new Tasks(database);
     this.courier = courier;
     this.clock = clock;
@@ -74,7 +75,8 @@ public final class Timekeeper {
 
   /** Does what is due now. */
   public Uni<Void> advance() {
-    return Worker.run(() -> tasks.due(schedules, clock.instant()))
+    return database
+        .run(() -> tasks.due(schedules, clock.instant()))
         .onItem()
         .<Task>disjoint()
         .onItem()
@@ -130,13 +132,14 @@ public final class Timekeeper {
                             .collect()
                             .asList()
                             .map(RunResult::of));
-    return Worker.run(() -> tasks.isStarting(task))
+    return database
+        .run(() -> tasks.isStarting(task))
         .chain(starting -> starting ? Uni.createFrom().item(Optional.<RunResult>empty()) : logged);
   }
 
   /** Gives whether the task is over. */
   private Uni<Boolean> attempt(Task task, Supplier<Uni<?>> work) {
-    Uni<Boolean> finish = Worker.run(() -> tasks.finish(task));
+    Uni<Boolean> finish = database.run(() -> tasks.finish(task));
     Uni<Boolean> tried =
         Uni.createFrom()
             .voidItem()
@@ -157,7 +160,8 @@ public final class Timekeeper {
                       failure);
                   return last ? finish : Uni.createFrom().item(false);
                 });
-    return Worker.run(() -> tasks.claim(task, clock.instant()))
+    return database
+        .run(() -> tasks.claim(task, clock.instant()))
         .chain(mine -> mine ? tried : Uni.createFrom().item(false));
   }
 }

@@ -61,7 +61,7 @@ class PacksIT {
       List<String> schemas =
           database.read(
               sql -> sql.list("SELECT name FROM schema_versions", row -> row.getString(1)));
-      assertThat(schemas).containsExactlyInAnyOrder("facts", "documents");
+      assertThat(schemas).containsExactly("documents");
     }
   }
 
