@@ -2,6 +2,7 @@ package dev.pleat.marketing.journey;
 
 import dev.pleat.marketing.audience.Segments;
 import dev.pleat.marketing.sending.Ledger;
+import dev.pleat.marketing.shop.Batch;
 import dev.pleat.marketing.shop.Clause;
 import dev.pleat.sql.Sql;
 import java.sql.SQLException;
@@ -36,23 +37,27 @@ final class Admission {
 
   void admit(Sql sql, List<Long> customers, Instant occasion, Instant now) throws SQLException {
     String campaign = plan.campaign();
-    for (long customer : customers) {
-      boolean held = Lottery.holdsOut(campaign, customer, plan.journey().holdoutPercent());
-      sql.update(
-          """
-          INSERT INTO journey_entries (campaign, customer, entry, occasion, entered_at, state, step, since, due_at)
-          VALUES (?, ?, (SELECT COUNT(*) + 1 FROM journey_entries WHERE campaign = ? AND customer = ?),
-            ?, ?, ?, ?, ?, ?)""",
-          campaign,
-          customer,
-          campaign,
-          customer,
-          occasion.getEpochSecond(),
-          now.getEpochSecond(),
-          (held ? Enrolment.State.HELD_OUT : Enrolment.State.ACTIVE).key(),
-          StepGraph.FIRST,
-          now.getEpochSecond(),
-          held ? null : now.getEpochSecond());
+    String insert =
+        """
+        INSERT INTO journey_entries (campaign, customer, entry, occasion, entered_at, state, step, since, due_at)
+        VALUES (?, ?, (SELECT COUNT(*) + 1 FROM journey_entries WHERE campaign = ? AND customer = ?),
+          ?, ?, ?, ?, ?, ?)""";
+    try (Batch entries = new Batch(sql, insert)) {
+      for (long customer : customers) {
+        boolean held = Lottery.holdsOut(campaign, customer, plan.journey().holdoutPercent());
+        entries.add(
+            campaign,
+            customer,
+            campaign,
+            customer,
+            occasion.getEpochSecond(),
+            now.getEpochSecond(),
+            (held ? Enrolment.State.HELD_OUT : Enrolment.State.ACTIVE).key(),
+            StepGraph.FIRST,
+            now.getEpochSecond(),
+            held ? null : now.getEpochSecond());
+      }
+      entries.flush();
     }
   }
 
