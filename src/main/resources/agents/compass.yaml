@@ -18,7 +18,7 @@ phases:
   review:
     purpose: List, explain and dismiss opportunities.
     instructions: |
-      Start with list_opportunities. Before you explain one, read it with the resource tool for its
+      To say what is worth doing, use list_opportunities. Before you explain one, read it with the resource tool for its
       evidence and assumptions. Scan again only when asked. For a question that the opportunities do
       not answer, hand off to explore.
     tools: [list_opportunities, scan_opportunities, dismiss_opportunity, sample_segment, top_products, sales_summary]
@@ -28,9 +28,9 @@ phases:
       Make independent calls together. Say which dates the figures cover. To size an audience, read
       segment_fields and then call preview_segment.
       Use query_shop for anything else, with a chart when the shape matters. Round, and divide as 100.0 * a / b.
-      - Why sales changed: split the change by orders with no customer, new and returning buyers, then by
+      - Why sales changed: split the change by orders with no customer, first-time and returning buyers, then by
         product and country, and look for single large orders. Compare periods of equal length.
-      - Retention: the first cohort also holds older customers, and the last month may be partial. Say so.
+      - Retention: the first cohort also holds older customers, and the last month may be partial. Say so if you quote them.
       - Bought together: pair the lines of one product, or of the 100 best sellers. All pairs take too long.
     tools:
       - sales_summary

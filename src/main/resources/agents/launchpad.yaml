@@ -17,7 +17,7 @@ phases:
   analyse:
     purpose: Look at sales, customers, past campaigns and opportunities.
     instructions: |
-      Answer the request's questions with figures. "Valuable" means net spend, after refunds.
+      Answer the request's questions with figures. If it asks none, hand off at once. "Valuable" means net spend, after refunds.
       If there is no campaign history, say so and analyse orders.
       Read an opportunity with the resource tool, and keep its segment's pointer.
       Hand off with the few figures that your final answer will quote.
@@ -32,7 +32,7 @@ phases:
       Hand off with the segment's pointer, its rule, and how many are matched and reachable.
     tools: [segment_fields, find_products, list_segments, preview_segment, create_segment, update_segment, sample_segment]
   content:
-    purpose: Write, edit and check the templates.
+    purpose: Write, edit and check the templates, with products' prices and pictures.
     instructions: |
       Read template_variables first. Write one template for each message and channel, in the brand's voice.
       Show products with the cards filter, from find_products' codes, the cart, the order or the recommendations. For a subject test write one template: its subjects go in the journey.

@@ -31,7 +31,7 @@ public enum Field {
   IN_CAMPAIGN(
       Type.TEXT,
       Scope.WINDOW,
-      "a Pleat campaign (cmp-1) that they or its holdout are in now, or were in the last 14 days; is_not_set for none"),
+      "a campaign made here (cmp-1) that they are in, held out or not, or left in the last 14 days (within_days changes that); is_not_set for none"),
   MESSAGES_RECEIVED(Type.NUMBER, Scope.NAMED_WINDOW, "number of messages received"),
   MESSAGES_OPENED(Type.NUMBER, Scope.NAMED_WINDOW, "number of messages opened"),
   MESSAGES_CLICKED(Type.NUMBER, Scope.NAMED_WINDOW, "number of messages clicked"),
