@@ -54,6 +54,19 @@ class LibrariesIT {
         phases:
           work:
             tools: ['all:get-sum', create_template, preview_template, template_variables]
+        rules:
+          - tool: get-sum
+            when: >
+              args.a + sum(calls['get-sum'].map(c, c.args.b)) == 100.3
+              && 'Zoë-17'.lowerAscii().matches('^zo.-[0-9]+$')
+              && string(bytes('Zoë')).split('o') == ['Z', 'ë']
+              && (timestamp('2024-03-04T20:00:00Z') + duration('1h')).getHours('Asia/Tokyo') == 6
+              && {'k': [1, null]}.all(k, k in ['k']) && !has(context.absent) && type(user.id) == string
+            then: deny
+            say: That is the forbidden total.
+          - tool: get-sum
+            when: args.a == 13 && context.absent
+            then: deny
         """
             .formatted(mcp.url()));
     model = ModelServer.start(new Script());
@@ -131,6 +144,26 @@ class LibrariesIT {
     assertThat(results.get(0)).contains("42");
     assertThat(results.get(1))
         .contains("string found, number expected", "required property 'b' not found");
+  }
+
+  @Test
+  void aRulesConditionIsEvaluated() {
+    List<String> results =
+        results(
+            call("get-sum", "{'a':100.1,'b':0.2}"),
+            call("get-sum", "{'a':100.1,'b':1}"),
+            call("get-sum", "{'a':13,'b':1}"));
+
+    assertThat(results.get(0)).contains("The sum of");
+    assertThat(results.get(1)).contains("That is the forbidden total.");
+    assertThat(results.get(2)).contains("key 'absent' is not present");
+  }
+
+  @Test
+  void aNationalPhoneNumberIsReadByItsCountrysPlan() {
+    upload("customers", "Customer ID,Phone,Country\nrung,020 7946 0018,GB\n".getBytes(UTF_8));
+
+    assertThat(pleat.json("/v1/customers?q=rung").toString()).contains("+442079460018");
   }
 
   @Test
