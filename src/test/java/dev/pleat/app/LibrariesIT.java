@@ -54,6 +54,9 @@ class LibrariesIT {
         phases:
           work:
             tools: ['all:get-sum', create_template, preview_template, template_variables]
+        schedules:
+          # Start-up reads this, and fails if it cannot find the next run.
+          - {cron: 0 4 29 FEB *, zone: Europe/London, message: Leap.}
         rules:
           - tool: get-sum
             when: >
