@@ -125,13 +125,13 @@ class LibrariesIT {
     String counting =
         "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 5000)"
             + " SELECT SUM(i) AS total FROM n";
-    String products = "$.variables.customer.recommendations";
+    String products = "$.variables.products.*";
 
     List<String> results =
         results(
             call("template_variables", "{}"),
-            query(products + ".length()", ""),
-            query(products + "[?(@.sku in ['A-17','B'])].name", ""),
+            query("$.variables.customer.recommendations.length()", ""),
+            query("$..[?(@.sku in ['A-17','B'])].name", ""),
             query(products, counting));
 
     assertThat(results.get(1)).isEqualTo("1");

@@ -45,7 +45,7 @@ class LateMcpServerIT {
         shop.start();
         await()
             .atMost(AgentFolder.PATIENCE)
-            .until(() -> pleat.log().contains("Agent desk now has 7 tools"));
+            .until(() -> pleat.log().contains("Agent desk now has 9 tools"));
 
         assertThat(client.say("And now?").toolUses().get(0).result())
             .contains("Two rows are missing.", "\"total\":3");

@@ -158,7 +158,10 @@ class UsersIT {
       assertThat(routes("/v1/threads/"))
           .hasSizeGreaterThan(10)
           .allSatisfy(
-              route -> assertProblem(ben.send(route.get(0), route.get(1), "{'text':'x'}"), 404));
+              route ->
+                  assertProblem(
+                      ben.send(route.get(0), route.get(1), "{'text':'x','title':'x','before':'x'}"),
+                      404));
       assertProblem(ben.send("POST", "/v1/agents/errands/run", approval(asking)), 404);
       String message = "{'threadId':'%s','messages':[{'id':'1','role':'user','content':'Hi'}]}";
       assertProblem(ben.send("POST", "/v1/agents/errands/run", message.formatted(thread)), 404);
