@@ -14,6 +14,7 @@ import io.vertx.core.http.HttpClientRequest;
 import io.vertx.core.http.HttpClientResponse;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.MediaType;
+import java.io.EOFException;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +42,7 @@ final class Exchange {
   private volatile boolean answering;
   private volatile boolean replied;
   private volatile boolean ended;
+  private volatile Runnable onClosed = () -> {};
 
   Exchange(Vertx vertx, Endpoint endpoint, Duration silence) {
     this.vertx = vertx;
@@ -60,6 +62,7 @@ final class Exchange {
         .invoke(
             () -> {
               finished.tryComplete();
+              onClosed = () -> {};
               vertx.cancelTimer(timer);
             });
   }
@@ -70,12 +73,14 @@ final class Exchange {
     // The response reports the same failure; without a handler Vert.x would log it as well.
     request.exceptionHandler(ignored -> {});
     request.response().onSuccess(exchange::responded);
+    request.connection().closeHandler(closed -> exchange.onClosed.run());
     exchange.finished.future().onSuccess(ignored -> exchange.release(request));
   }
 
   private void start(Multi<byte[]> request, MultiEmitter<? super byte[]> out) {
     Context context = VertxContext.newNestedContext(vertx.getOrCreateContext());
     context.putLocal(CONTEXT_KEY, this);
+    onClosed = () -> vertx.setTimer(LINGER_MILLIS, late -> failUnlessOver(out));
     context.runOnContext(
         ignored -> {
           watchSilence(out);
@@ -119,6 +124,13 @@ final class Exchange {
       out.fail(failure);
     } else {
       out.fail(Failures.unanswered(endpoint, failure));
+    }
+  }
+
+  /** A close that comes right after the response's headers is reported to none of its handlers. */
+  private void failUnlessOver(MultiEmitter<? super byte[]> out) {
+    if (!ended && !finished.future().isComplete()) {
+      fail(new EOFException("Connection was closed"), out);
     }
   }
 
