@@ -258,7 +258,11 @@ class McpToolsTest {
 
     assertThat(run(tools.get("crash"), "{}").text()).contains("the outcome is unknown");
     remote.close();
-    assertThat(run(tools.get("_2fa"), "{}").text()).contains("nothing was sent");
+    // Until its close is heard of, a pooled connection takes the call, and then the outcome is
+    // unknown.
+    org.awaitility.Awaitility.await()
+        .untilAsserted(
+            () -> assertThat(run(tools.get("_2fa"), "{}").text()).contains("nothing was sent"));
     remote.start();
     assertThat(run(tools.get("_2fa"), "{}")).isEqualTo(Outcome.text("a ran 2fa"));
   }
