@@ -21,7 +21,8 @@ export function launch() {
 
 /**
  * A tab with storage of its own. The test fails if a script throws in it, if it breaks a content
- * policy, or if it asks for anything from an origin that is not given.
+ * policy, if it sends a frame that the server calls invalid, or if it asks for anything from an
+ * origin that is not given.
  */
 export async function newTab(t, browser, { server, alsoFrom, key }) {
   const context = await browser.newContext({ baseURL: server, viewport: WIDE, reducedMotion: "reduce" });
@@ -30,6 +31,9 @@ export async function newTab(t, browser, { server, alsoFrom, key }) {
   const faults = [];
   page.on("pageerror", (error) => faults.push(error.stack));
   page.on("console", (line) => /Content Security Policy|Trusted/i.test(line.text()) && faults.push(line.text()));
+  page.on("websocket", (socket) =>
+    socket.on("framereceived", ({ payload }) => JSON.parse(payload).code === "invalid" && faults.push(payload)),
+  );
   page.on("request", (request) => {
     if (![server, alsoFrom].includes(new URL(request.url()).origin)) faults.push(`Asked for ${request.url()}`);
   });

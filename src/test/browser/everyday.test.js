@@ -153,7 +153,7 @@ test("each call says which rule decided it, and an open card follows the constra
   await answer(page, "I may not.");
   await sees(page.locator(".decision"), "Approved, but then denied");
   await sees(page, "Denied by your constraint c2");
-  assert.equal(await page.locator(".notice.bad").count(), 0);
+  assert.deepEqual(await page.locator(".notice.bad").allInnerTexts(), []);
 });
 
 test("a change that the agent has not read is not overtaken by an approval", async (t) => {

@@ -74,7 +74,7 @@ final class Session implements Feed.Client {
     return session;
   }
 
-  /** A large frame waits for its turn with the replica's other large bodies. */
+  /** A ping is answered at once, ahead of the frames that wait. */
   void received(String frame, Sockets.Place place, LargeBodies bodies) {
     if (!place.hold(frame.length())) {
       end(
@@ -82,20 +82,24 @@ final class Session implements Feed.Client {
           "Too many frames are waiting for their answers. Connect again, and send those that got none.");
       return;
     }
+    Uni<Void> answered =
+        Inbound.isPing(frame) ? send(List.of(AgUi.event("pong"))) : actInTurn(frame, bodies);
+    answered
+        .eventually(() -> place.answered(frame.length()))
+        .subscribe()
+        .with(done -> {}, failure -> LOG.debug("A frame could not be answered", failure));
+  }
+
+  /** A large frame also waits for its turn with the replica's other large bodies. */
+  private Uni<Void> actInTurn(String frame, LargeBodies bodies) {
     Capacity.Claim claim = bodies.claim(user);
-    inbound
+    return inbound
         .run(
             () ->
                 ended.get()
                     ? Uni.createFrom().voidItem()
                     : claim.take(frame.length()).chain(() -> act(frame, claim)))
-        .eventually(
-            () -> {
-              claim.close();
-              place.answered(frame.length());
-            })
-        .subscribe()
-        .with(done -> {}, failure -> LOG.debug("A frame could not be answered", failure));
+        .eventually(claim::close);
   }
 
   /** Frames that arrived before the close are still acted on. */

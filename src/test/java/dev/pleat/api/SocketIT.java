@@ -100,6 +100,12 @@ class SocketIT {
   }
 
   @Test
+  void aPingGetsAPong() {
+    client.send("{\"type\":\"ping\"}");
+    assertThat(client.next()).hasToString("{\"type\":\"pong\"}");
+  }
+
+  @Test
   void badFramesGetAClearErrorAndLeaveTheThreadUsable() {
     Map<String, String> errors = new LinkedHashMap<>();
     errors.put("not json", "whose type is message, resume");
