@@ -26,6 +26,8 @@
     <!-- Test JVMs are short-lived: the second compiler would only take a core from the servers. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms512m -Djava.util.logging.manager=org.jboss.logmanager.LogManager</argLine>
     <forkCount>2</forkCount>
+    <!-- Starts ConsoleIT, the longest, first. -->
+    <failsafe.runOrder>alphabetical</failsafe.runOrder>
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone.flags>
   </properties>
 

@@ -155,13 +155,10 @@ class UsersIT {
       ana.send("PUT", "/v1/facts/colour", "{'value':'green'}");
       String log = ana.get("/v1/threads/" + thread + "/export").body();
 
+      String body = "{'id':'x','agent':'errands','text':'x','title':'x','before':'x'}";
       assertThat(routes("/v1/threads/"))
           .hasSizeGreaterThan(10)
-          .allSatisfy(
-              route ->
-                  assertProblem(
-                      ben.send(route.get(0), route.get(1), "{'text':'x','title':'x','before':'x'}"),
-                      404));
+          .allSatisfy(route -> assertProblem(ben.send(route.get(0), route.get(1), body), 404));
       assertProblem(ben.send("POST", "/v1/agents/errands/run", approval(asking)), 404);
       String message = "{'threadId':'%s','messages':[{'id':'1','role':'user','content':'Hi'}]}";
       assertProblem(ben.send("POST", "/v1/agents/errands/run", message.formatted(thread)), 404);

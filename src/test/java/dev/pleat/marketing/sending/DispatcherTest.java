@@ -83,7 +83,11 @@ class DispatcherTest {
   }
 
   private TestLaunchpad replica(String smtpUrl) {
-    var email = new Smtp(vertx, URI.create(smtpUrl), "Fern, Fig <hi@fern.example>", ofMinutes(1));
+    return replica(smtpUrl, ofMinutes(1));
+  }
+
+  private TestLaunchpad replica(String smtpUrl, Duration timeout) {
+    var email = new Smtp(vertx, URI.create(smtpUrl), "Fern, Fig <hi@fern.example>", timeout);
     return new TestLaunchpad(
         database,
         clock,
@@ -226,7 +230,8 @@ class DispatcherTest {
   void aServerThatHangsUpBeforeItsGreetingIsTriedAgain() {
     smtp.greeting = () -> SmtpServer.HANG_UP;
     String campaign = shop.launch(EMAIL_ONLY);
-    shop.settle();
+    // The mail client does not report this hang-up, so only the time limit ends the wait.
+    replica(smtp.url(), Duration.ofSeconds(2)).settle();
     assertThat(statuses(campaign)).isEqualTo(Map.of("queued", 20L));
     smtp.greeting = () -> "220 ready";
     shop.pass(ofMinutes(2));
