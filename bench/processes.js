@@ -81,7 +81,14 @@ export const startRedis = () =>
   start((port) => ["redis-server", "--bind", "127.0.0.1", "--port", `${port}`, "--save", ""]);
 
 /**
- * @param {{ model?: string, redis?: Program, agent?: object, heap?: string, folder?: string, more?: object }} setup
+ * @param {object} setup
+ * @param {string} [setup.model]
+ * @param {Program} [setup.redis]
+ * @param {object} [setup.agent]
+ * @param {string} [setup.heap]
+ * @param {string} [setup.folder]
+ * @param {string} [setup.disk] a size, such as 64m, to give the data directory a disk that only this process sees
+ * @param {object} [setup.more] further settings
  */
 export function startPleat({
   model,
@@ -89,6 +96,7 @@ export function startPleat({
   agent = { id: "bench", instructions: "You help." },
   heap = "1g",
   folder = scratch(),
+  disk,
   more,
 }) {
   mkdirSync(join(folder, "agents"));
@@ -102,7 +110,9 @@ export function startPleat({
     ...more,
   };
   const options = [`-Xmx${heap}`, ...(process.env.JAVA_OPTS?.split(" ").filter(Boolean) ?? [])];
-  return start((port) => ["java", ...options, `-Dquarkus.http.port=${port}`, "-jar", JAR], settings, folder);
+  const mount = `mkdir data && mount -t tmpfs -o size=${disk} none data && exec "$@"`;
+  const java = disk ? ["unshare", "--map-root-user", "--mount", "sh", "-c", mount, "sh", "java"] : ["java"];
+  return start((port) => [...java, ...options, `-Dquarkus.http.port=${port}`, "-jar", JAR], settings, folder);
 }
 
 /**

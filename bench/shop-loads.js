@@ -1,12 +1,13 @@
 // Loads on the SQL database and on sending, each on a 512 MB heap, beside a bystander.
+import { throws } from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { writeFileSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
-import { besideBystander } from "./bystander.js";
+import { HELLO, besideBystander } from "./bystander.js";
 import { open, upload } from "./client.js";
 import { until } from "./loads.js";
 import { median, rounded, timed } from "./measure.js";
@@ -18,6 +19,9 @@ import { listen, scratch, startPleat, startRedis } from "./processes.js";
 /** @typedef {{ server: Program, redis: Program, mail: Awaited<ReturnType<typeof startMail>>, retail: string }} Stage */
 
 const SENDING_SECONDS = 60;
+/** The one load that keeps its threads in SQLite, on a small disk. */
+const FULL_DISK = "the disk was full";
+const DISK_MB = 64;
 /** The calls that make and launch a campaign, in order. */
 const LAUNCH = Object.entries({
   create_segment: { name: "Everyone", condition: { field: "reachable", op: "=", value: "email" } },
@@ -88,18 +92,38 @@ const LOADS = {
     };
   },
 
-  // A full store refuses every turn, so this load has no bystander until there is room again.
   async "Redis was full"({ server, redis }) {
     const limit = (/** @type {string} */ bytes) =>
       execFileSync("redis-cli", ["-p", `${redis.port}`, "config", "set", "maxmemory", bytes]);
-    const ready = () => fetch(`http://127.0.0.1:${server.port}/q/health/ready`);
     limit("1");
-    const probe = await ready();
-    const cause = (await probe.text()).match(/"cause": *("[^"]*")/)?.[1];
-    limit("0");
-    return async () => `readiness gave ${probe.status} with ${cause}, and then ${(await ready()).status}`;
+    return afterBeingFull(server, () => limit("0"));
+  },
+
+  async [FULL_DISK]({ server }) {
+    const filler = `/proc/${server.pid}/cwd/data/filler`;
+    throws(() => writeFileSync(filler, Buffer.alloc(DISK_MB << 20)), { code: "ENOSPC" });
+    return afterBeingFull(server, () => rmSync(filler));
   },
 };
+
+/**
+ * Notes what a full server says, and makes room. It refuses every turn until then, so the bystander comes after.
+ * @param {Program} server
+ * @param {() => void} makeRoom
+ */
+async function afterBeingFull(server, makeRoom) {
+  const ready = () => fetch(`http://127.0.0.1:${server.port}/q/health/ready`);
+  const probe = await ready();
+  const cause = (await probe.text()).match(/"cause": *("[^"]*")/)?.[1];
+  const turn = (await open(server)).say(HELLO);
+  const refusal = await turn.then(
+    () => "an answer",
+    (error) => `"${error.message}"`,
+  );
+  makeRoom();
+  return async () =>
+    `readiness ${probe.status} ${cause}, and ${(await ready()).status} after; a message got ${refusal}`;
+}
 
 /**
  * @param {string} retail
@@ -112,7 +136,7 @@ export async function shopLoads(retail, only = "") {
     const phases = { work: { purpose: "Launch.", tools: LAUNCH.map(([tool]) => tool) } };
     const server = await startPleat({
       model: model.url,
-      redis,
+      ...(name === FULL_DISK ? { disk: `${DISK_MB}m` } : { redis }),
       agent: { id: "bench", instructions: "You help.", builtins: ["remember"], phases },
       heap: "512m",
       more: {
