@@ -27,6 +27,9 @@ public final class ThreadLog {
 
   private static final int SNAPSHOT_EVERY = 200;
 
+  /** A kept state that is this many entries behind is dropped, and the snapshot is read instead. */
+  private static final int TOO_FAR_BEHIND = 30;
+
   /** What a result of unknown size is taken to be. */
   private static final long LARGE_RESULT = 5_000_000;
 
@@ -131,10 +134,12 @@ public final class ThreadLog {
   }
 
   private Uni<ThreadState> catchUp(String threadId, RecentStates.Known known) {
-    return page(threadId, known.state().position() - 1)
+    return page(threadId, known.state().position() - 1, TOO_FAR_BEHIND)
         .chain(
             page -> {
-              if (page.isEmpty() || page.size() == PAGE || !page.get(0).at().equals(known.at())) {
+              if (page.isEmpty()
+                  || page.size() == TOO_FAR_BEHIND
+                  || !page.get(0).at().equals(known.at())) {
                 return load(threadId);
               }
               ThreadState state = known.state();

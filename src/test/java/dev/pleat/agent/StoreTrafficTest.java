@@ -12,6 +12,8 @@ import dev.pleat.testing.TestAgent;
 import dev.pleat.testing.TestEngine;
 import dev.pleat.thread.Event;
 import dev.pleat.thread.Input;
+import dev.pleat.thread.ThreadLog;
+import dev.pleat.thread.ThreadState;
 import dev.pleat.tool.Outcome;
 import io.smallrye.mutiny.Multi;
 import java.util.List;
@@ -43,6 +45,16 @@ class StoreTrafficTest {
   private static long bytes(String way) {
     return Long.parseLong(
         REDIS.ask("INFO", "stats").replaceAll("(?s).*total_net_" + way + "_bytes:(\\d+).*", "$1"));
+  }
+
+  private TestEngine anotherReplica() {
+    return new TestEngine(
+        Stores.redis(REDIS),
+        new TestAgent().build(),
+        model,
+        model,
+        TestEngine.LIMITS,
+        thread.thread().id());
   }
 
   @Test
@@ -81,16 +93,25 @@ class StoreTrafficTest {
   }
 
   @Test
+  void aReplicaThatIsFarBehindReadsLittleMoreThanOneThatNeverSawTheThread() {
+    model.otherwise(prompt -> Script.text(Samples.words(1, 250)));
+    thread.say("One.");
+    TestEngine elsewhere = anotherReplica();
+    IntStream.range(0, 60).forEach(turn -> elsewhere.say("More."));
+    ThreadLog stranger = new ThreadLog(thread.engine().log().store());
+
+    long start = bytes("output");
+    ThreadState loaded = TestEngine.await(stranger.state(thread.thread().id()));
+    long byStranger = bytes("output") - start;
+    assertThat(thread.state()).isEqualTo(loaded);
+    long byReplicaBehind = bytes("output") - start - byStranger;
+    assertThat(byReplicaBehind).isLessThan(byStranger * 3 / 2);
+  }
+
+  @Test
   void aStateThatWasKeptIsDroppedWhenItsThreadIsBegunAgainElsewhere() {
     thread.say("One.");
-    TestEngine elsewhere =
-        new TestEngine(
-            Stores.redis(REDIS),
-            new TestAgent().build(),
-            model,
-            model,
-            TestEngine.LIMITS,
-            thread.thread().id());
+    TestEngine elsewhere = anotherReplica();
     TestEngine.await(elsewhere.engine().delete(thread.thread().id()));
     elsewhere.say("Two.");
     elsewhere.say("Three.");
