@@ -17,7 +17,7 @@ export async function besideBystander(name, server, load) {
   const bystander = await open(server);
   await bystander.say(HELLO);
   const [turns, probes] = /** @type {number[][]} */ ([[], []]);
-  let [going, failed] = [true, 0];
+  let [going, failed, resent] = [true, 0, 0];
   /** @type {(times: number[], work: () => Promise<unknown>) => Promise<void>} */
   const repeat = async (times, work) => {
     do {
@@ -32,7 +32,8 @@ export async function besideBystander(name, server, load) {
       throw new Error("The server is not live");
     }
   };
-  const watching = Promise.all([repeat(turns, () => bystander.say(HELLO)), repeat(probes, probe)]);
+  const chat = () => bystander.say(HELLO, undefined, () => resent++);
+  const watching = Promise.all([repeat(turns, chat), repeat(probes, probe)]);
   let outcome = "";
   const ms = await timed(async () => (outcome = await load().catch((error) => `FAILED: ${error.message}`)));
   going = false;
@@ -45,6 +46,7 @@ export async function besideBystander(name, server, load) {
     "bystander's turns": turns.length,
     "slowest ms": Math.round(Math.max(...turns)),
     "slowest probe ms": Math.round(Math.max(...probes)),
+    "messages resent": resent,
     "failed turns or probes": failed,
   };
 }

@@ -18,10 +18,12 @@ export async function open({ port }, thread = { id: randomUUID(), cursor: "" }) 
    * Runs one turn to its end.
    * @param {string} text
    * @param {(delta: string) => void} heard
+   * @param {() => void} [resending] if given, a message that the store could not take is sent again, as the console does
    * @returns {Promise<void>}
    */
-  const say = (text, heard = () => {}) =>
+  const say = (text, heard = () => {}, resending) =>
     new Promise((resolve, reject) => {
+      const message = JSON.stringify({ type: "message", id: randomUUID(), text });
       socket.removeAllListeners();
       socket.on("close", () => reject(new Error("The socket closed in the middle of a turn")));
       socket.on("message", (data) => {
@@ -31,11 +33,14 @@ export async function open({ port }, thread = { id: randomUUID(), cursor: "" }) 
           heard(frame.delta);
         } else if (frame.type === "RUN_FINISHED") {
           resolve();
+        } else if (frame.code === "unavailable" && resending) {
+          resending();
+          socket.send(message);
         } else if (frame.type === "RUN_ERROR" || frame.type === "error") {
           reject(new Error(frame.message));
         }
       });
-      socket.send(JSON.stringify({ type: "message", id: randomUUID(), text }));
+      socket.send(message);
     });
 
   return { socket, say, thread };
