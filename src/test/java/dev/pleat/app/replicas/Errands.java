@@ -127,7 +127,17 @@ final class Errands implements AutoCloseable {
     if (hasResults) {
       return after(thread, Moment.BEFORE_FOLD, replica, calling(Script.handoff("settle")));
     }
-    Multi<Chunk> both = calling(Script.call("lookup", arguments), Script.call("charge", arguments));
+    ToolCall lookup = Script.call("lookup", arguments);
+    ToolCall charge = Script.call("charge", arguments);
+    Multi<Chunk> both =
+        Multi.createBy()
+            .concatenating()
+            .streams(
+                Multi.createFrom()
+                    .<Chunk>items(
+                        new Chunk.Arguments(0, lookup.name(), lookup.arguments()),
+                        new Chunk.Arguments(1, charge.name(), charge.arguments().substring(0, 9))),
+                after(thread, Moment.IN_ARGUMENTS, replica, calling(lookup, charge)));
     return after(thread, Moment.BEFORE_FIRST_TOKEN, replica, both);
   }
 

@@ -19,6 +19,7 @@ record Hold(
   enum Moment {
     BEFORE_FIRST_TOKEN,
     IN_TEXT,
+    IN_ARGUMENTS,
     IN_REPEATABLE_TOOL,
     IN_UNREPEATABLE_TOOL,
     BEFORE_FOLD,

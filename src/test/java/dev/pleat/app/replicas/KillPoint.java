@@ -81,14 +81,15 @@ final class KillPoint {
     for (String tool : List.of("charge", "refund")) {
       assertThat(errands.calls(thread, tool).size())
           .as(what + ", " + tool)
-          .isBetween(result(seen, tool).contains("outcome unknown") ? 0 : 1, 1);
+          .isBetween(result(tool).contains("outcome unknown") ? 0 : 1, 1);
     }
     if (killed && headStartMillis == 0) {
       switch (hold.moment()) {
+        case IN_ARGUMENTS -> assertThat(result("charge")).as(what).startsWith("Done");
         case IN_REPEATABLE_TOOL -> assertThat(errands.calls(thread, "lookup")).hasSize(2);
-        case IN_UNREPEATABLE_TOOL -> assertThat(result(seen, "charge")).contains("outcome unknown");
-        case IN_APPROVED_TOOL -> assertThat(result(seen, "refund")).contains("outcome unknown");
-        default -> assertThat(result(seen, "refund")).as(what).startsWith("Done");
+        case IN_UNREPEATABLE_TOOL -> assertThat(result("charge")).contains("outcome unknown");
+        case IN_APPROVED_TOOL -> assertThat(result("refund")).contains("outcome unknown");
+        default -> assertThat(result("refund")).as(what).startsWith("Done");
       }
     }
   }
@@ -160,10 +161,20 @@ final class KillPoint {
         .toList();
   }
 
-  private static String result(Frames seen, String tool) {
+  /** The result of a tool's one call that is left on the screen, once withdrawn calls are gone. */
+  private String result(String tool) {
+    List<JsonNode> shown = new ArrayList<>();
+    for (JsonNode frame : frames) {
+      if (frame.path("type").asText().equals("MESSAGES_SNAPSHOT")) {
+        List<String> kept = frame.path("messages").findValuesAsText("id");
+        shown.removeIf(
+            each -> each.has("toolCallId") && !kept.contains(each.get("toolCallId").asText()));
+      }
+      shown.add(frame);
+    }
     List<Frames.ToolUse> uses =
-        seen.toolUses().stream().filter(use -> use.tool().equals(tool)).toList();
-    assertThat(uses).hasSize(1);
+        new Frames(shown).toolUses().stream().filter(use -> use.tool().equals(tool)).toList();
+    assertThat(uses).as("seed %d, %s", seed, hold.moment()).hasSize(1);
     return uses.get(0).result();
   }
 }

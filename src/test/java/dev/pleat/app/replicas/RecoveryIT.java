@@ -42,8 +42,9 @@ import org.junit.jupiter.api.io.TempDir;
 /** Two real replicas on one Redis, with all that can happen to them. Those that end one go last. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class RecoveryIT {
-  private static final int POINTS = Integer.getInteger("pleat.points", 10);
-  private static final int POINTS_PER_KILL = Integer.getInteger("pleat.pointsPerKill", 10);
+  private static final int MOMENTS = Moment.values().length;
+  private static final int POINTS = Integer.getInteger("pleat.points", MOMENTS);
+  private static final int POINTS_PER_KILL = Integer.getInteger("pleat.pointsPerKill", MOMENTS);
   private static final Duration PATIENCE = Duration.ofSeconds(45);
 
   private static RedisServer redis;
