@@ -1,7 +1,6 @@
 package dev.pleat.async;
 
 import io.smallrye.mutiny.Uni;
-import io.smallrye.mutiny.infrastructure.Infrastructure;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -35,14 +34,15 @@ public final class Pool implements Executor {
    * has not begun never does, and work that has is told through {@link Cancellation}.
    */
   public <T> Uni<T> run(Supplier<T> work) {
-    return Uni.createFrom()
-        .<T>emitter(
-            caller -> {
-              Cancellation cancellation = new Cancellation();
-              caller.onTermination(cancellation::cancel);
-              execute(() -> cancellation.run(work, caller));
-            })
-        .emitOn(Infrastructure.getDefaultWorkerPool());
+    Uni<T> done =
+        Uni.createFrom()
+            .emitter(
+                caller -> {
+                  Cancellation cancellation = new Cancellation();
+                  caller.onTermination(cancellation::cancel);
+                  execute(() -> cancellation.run(work, caller));
+                });
+    return Uni.createFrom().deferred(() -> done.emitOn(Worker.inThisContext()));
   }
 
   @Override

@@ -2,6 +2,9 @@ package dev.pleat.async;
 
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
+import io.vertx.core.Context;
+import io.vertx.core.Vertx;
+import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 
 /** Takes work off the event loop. Nothing runs until it is subscribed to. */
@@ -18,5 +21,16 @@ public final class Worker {
     return Uni.createFrom()
         .<T>deferred(work)
         .runSubscriptionOn(Infrastructure.getDefaultWorkerPool());
+  }
+
+  /**
+   * The workers, for a thread that has no Vert.x context and hands work back. A worker inherits the
+   * context of what starts it. That keeps a run's model connection on the event loop of the socket
+   * that its tokens go to.
+   */
+  static Executor inThisContext() {
+    Executor workers = Infrastructure.getDefaultWorkerPool();
+    Context context = Vertx.currentContext();
+    return context == null ? workers : work -> context.runOnContext(now -> workers.execute(work));
   }
 }

@@ -105,6 +105,8 @@ final class Exchange {
     lastHeard = System.nanoTime();
     if (!bodyBegun && response != null) {
       bodyBegun = true;
+      // The client's own handler would look up a body reader for every token.
+      response.handler(more -> pass(more.getBytes(), out));
       // Replaces the client's handler, which would close the connection.
       response.endHandler(
           ignored -> {

@@ -85,7 +85,7 @@ final class LeaseHolder implements Workspace {
             .startingAfter(beat)
             .every(beat)
             .subscribe()
-            .with(tick -> renew());
+            .with(tick -> renew(tick % 2 == 1));
     Uni<Boolean> work =
         takeover
             .take(abandoned ? 1 : 0)
@@ -146,14 +146,18 @@ final class LeaseHolder implements Workspace {
             });
   }
 
-  /** Notices from other replicas can be lost, so each renewal also reads the inbox again. */
-  private void renew() {
+  /** Notices from other replicas can be lost, so every second renewal also reads the inbox. */
+  private void renew(boolean readInbox) {
     tenure
         .renew()
         .chain(held -> held ? Uni.createFrom().voidItem() : regain())
         .subscribe()
         .with(
-            held -> nudge(),
+            held -> {
+              if (readInbox) {
+                nudge();
+              }
+            },
             failure -> {
               if (failure instanceof Fenced) {
                 halt();

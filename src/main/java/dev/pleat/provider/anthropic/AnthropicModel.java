@@ -42,6 +42,7 @@ public final class AnthropicModel extends Adapter {
   protected Multi<Chunk> send(Prompt prompt, Target target, Set<Quirk> quirks, Duration silence) {
     MessagesRequest request = MessagesRequest.of(target.endpoint(), prompt);
     ObjectNode body = target.completed(request.body(), Overrides.Api.MESSAGES);
+    byte[] bytes = Json.write(body).getBytes(UTF_8);
     PrefixHash prefix = request.prefix();
     String key = endpoint.key();
     boolean bearer = key != null && !quirks.contains(Quirk.API_KEY_HEADER);
@@ -52,7 +53,7 @@ public final class AnthropicModel extends Adapter {
                 bearer ? "Bearer " + key : null,
                 bearer ? null : key,
                 target.overrides().betas(),
-                Json.write(body).getBytes(UTF_8)),
+                bytes),
         () -> new MessagesReader(prefix),
         silence);
   }
