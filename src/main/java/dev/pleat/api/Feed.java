@@ -65,6 +65,7 @@ final class Feed implements Broadcast.Watcher {
   private boolean bufferStale = true;
   private boolean caughtUp;
   private boolean busy;
+  private volatile boolean inspects;
   private volatile boolean closed;
   private volatile long writingSince;
   private final AtomicBoolean watchingWrites = new AtomicBoolean();
@@ -239,7 +240,7 @@ final class Feed implements Broadcast.Watcher {
   }
 
   private Uni<Void> send(List<ObjectNode> all) {
-    List<ObjectNode> frames = inspects() ? all : ChatView.frames(all);
+    List<ObjectNode> frames = inspects ? all : ChatView.frames(all);
     if (frames.isEmpty() || closed) {
       return Uni.createFrom().voidItem();
     }
@@ -273,16 +274,13 @@ final class Feed implements Broadcast.Watcher {
     }
   }
 
-  private synchronized boolean inspects() {
-    return thread != null && ChatView.mayInspect(user, thread, engine.agents());
-  }
-
   /** While a client watches an id, its thread may be deleted, or created by another user. */
   private boolean isStillMine(Optional<ThreadInfo> found) {
     ThreadInfo known;
     synchronized (this) {
       known = thread;
       thread = found.orElse(known);
+      inspects = thread != null && ChatView.mayInspect(user, thread, engine.agents());
     }
     if (found.isPresent() && !found.get().owner().equals(user.id())) {
       end("not_found", "You have no thread " + threadId + ".");

@@ -23,6 +23,7 @@ import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.subscription.Cancellable;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -44,6 +45,7 @@ final class Session implements Feed.Client {
   private final Branches branches;
   private final String threadId;
   private final Map<String, List<String>> query;
+  private final boolean wantsChanges;
   private final OneAtATime inbound = new OneAtATime();
 
   private final AtomicBoolean ended = new AtomicBoolean();
@@ -61,6 +63,7 @@ final class Session implements Feed.Client {
     this.query =
         new QueryStringDecoder(requireNonNullElse(connection.handshakeRequest().query(), ""), false)
             .parameters();
+    this.wantsChanges = has("changes", "true");
   }
 
   static Session open(WebSocketConnection connection, Engine engine, Threads threads) {
@@ -214,12 +217,10 @@ final class Session implements Feed.Client {
   /** Writes complete in order, so it is enough to wait for the last. */
   @Override
   public Uni<Void> send(List<ObjectNode> all) {
-    List<ObjectNode> frames =
-        has("changes", "true")
-            ? all
-            : all.stream()
-                .filter(frame -> !frame.path("type").asText().equals(Frames.CONSTRAINTS))
-                .toList();
+    List<ObjectNode> frames = new ArrayList<>(all);
+    if (!wantsChanges) {
+      frames.removeIf(frame -> frame.path("type").asText().equals(Frames.CONSTRAINTS));
+    }
     if (frames.isEmpty()) {
       return Uni.createFrom().voidItem();
     }
@@ -234,7 +235,7 @@ final class Session implements Feed.Client {
     if (has("synced", "true")) {
       send(List.of(AgUi.event("synced"))).subscribe().with(done -> {}, failure -> {});
     }
-    if (has("changes", "true")) {
+    if (wantsChanges) {
       queue = QueueFeed.start(engine, threadId, user.id(), this);
       if (connection.isClosed()) {
         queue.cancel();
