@@ -7,6 +7,7 @@ import dev.pleat.agent.loop.Loop;
 import dev.pleat.agent.workspace.CallHistory;
 import dev.pleat.agent.workspace.Workspace;
 import dev.pleat.async.Capacity;
+import dev.pleat.async.Delays;
 import dev.pleat.async.OneAtATime;
 import dev.pleat.async.Signal;
 import dev.pleat.async.Unavailable;
@@ -82,7 +83,7 @@ final class LeaseHolder implements Workspace {
         Multi.createFrom()
             .ticks()
             .onExecutor(replica.timer())
-            .startingAfter(beat)
+            .startingAfter(Delays.shared(beat))
             .every(beat)
             .subscribe()
             .with(tick -> renew(tick % 2 == 1));

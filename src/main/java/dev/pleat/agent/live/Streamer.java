@@ -1,5 +1,6 @@
 package dev.pleat.agent.live;
 
+import dev.pleat.async.Delays;
 import dev.pleat.model.Chunk;
 import dev.pleat.thread.Lease;
 import dev.pleat.thread.ThreadStore;
@@ -60,7 +61,7 @@ public final class Streamer {
           .voidItem()
           .onItem()
           .delayIt()
-          .by(pause)
+          .by(Delays.shared(pause))
           .chain(this::flush)
           .subscribe()
           .with(
