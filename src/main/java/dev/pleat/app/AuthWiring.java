@@ -130,6 +130,7 @@ class AuthWiring {
   private static String storedSecret(Database database) {
     Migrations.apply(database, "auth", List.of("1-auth.sql"));
     return database.write(
+        "auth_secrets",
         sql -> {
           sql.update(
               "INSERT INTO auth_secrets VALUES ('tickets', ?) ON CONFLICT (name) DO NOTHING",

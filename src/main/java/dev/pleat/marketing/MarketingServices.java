@@ -17,6 +17,7 @@ import dev.pleat.marketing.query.QueryTools;
 import dev.pleat.marketing.query.ViewCopy;
 import dev.pleat.marketing.sample.SampleShop;
 import dev.pleat.marketing.sample.Storefront;
+import dev.pleat.marketing.sending.Ledger;
 import dev.pleat.marketing.sending.WebhookKeys;
 import dev.pleat.marketing.shop.Shop;
 import dev.pleat.marketing.shop.ShopBriefing;
@@ -73,7 +74,7 @@ record MarketingServices(
       launchpad.brands().replace(Storefront.brand());
       LOG.info("Made the sample shop. All of its data is synthetic.");
     }
-    shop.change(sql -> Restore.pauseCampaigns(sql, shop.clock().instant()));
+    Ledger.change(shop, sql -> Restore.pauseCampaigns(sql, shop.clock().instant()));
     timekeeper.start();
   }
 

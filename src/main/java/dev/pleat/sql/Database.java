@@ -23,12 +23,16 @@ public final class Database implements AutoCloseable {
   private static final int KEYED_WRITERS = 2;
   private static final String ONE_SNAPSHOT = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ";
 
-  /** The advisory lock of writers that give no key. It is "pleat" in ASCII. */
-  private static final long WRITE_LOCK = 0x706c656174L;
+  /** The advisory lock of long writes. It is "pleat" in ASCII. */
+  private static final long LONG_WRITES = 0x706c656174L;
+
+  private static final long BRIEF_WRITES = LONG_WRITES + 1;
+  private static final String LOCK_TIMED_OUT = "55P03";
 
   private final Dialect dialect;
   private final Connections readers;
   private final Connections writer;
+  private final Connections briefWriter;
   private final Connections keyedWriters;
   private final Connections probes;
   private final Pool threads = new Pool("sql", READERS);
@@ -47,6 +51,8 @@ public final class Database implements AutoCloseable {
     this.dialect = dialect;
     this.readers = new Connections(dialect, url, settings, readers);
     this.writer = new Connections(dialect, url, settings, 1);
+    this.briefWriter =
+        dialect == Dialect.SQLITE ? writer : new Connections(dialect, url, settings, 1);
     this.keyedWriters =
         dialect == Dialect.SQLITE ? writer : new Connections(dialect, url, settings, KEYED_WRITERS);
     this.probes = new Connections(dialect, url, settings, 1);
@@ -64,6 +70,13 @@ public final class Database implements AutoCloseable {
   @FunctionalInterface
   public interface Change {
     void in(Sql sql) throws SQLException;
+
+    default Work<Boolean> asWork() {
+      return sql -> {
+        in(sql);
+        return true;
+      };
+    }
   }
 
   /** Opens or makes a SQLite file. */
@@ -135,7 +148,13 @@ public final class Database implements AutoCloseable {
    * key. Transactions do not nest.
    */
   public <T> T write(Work<T> work) {
-    return transact(writer, sql -> lock(sql, "?", WRITE_LOCK), work);
+    return transact(
+        writer,
+        sql -> {
+          lock(sql, "?", LONG_WRITES);
+          lock(sql, "?", BRIEF_WRITES);
+        },
+        work);
   }
 
   /**
@@ -147,9 +166,55 @@ public final class Database implements AutoCloseable {
     return transact(keyedWriters, sql -> lock(sql, "hashtextextended(?, 0)", key), work);
   }
 
+  /**
+   * The same as {@link #write(Work)}, but on PostgreSQL {@linkplain #writeBriefly brief writes} go
+   * on meanwhile. It commits between two of them, so each sees all of it or none. It must lock any
+   * row that it reads and that a brief write could change.
+   */
+  public <T> T writeAtLength(Work<T> work) {
+    return transact(
+        writer,
+        sql -> lock(sql, "?", LONG_WRITES),
+        sql -> {
+          T result = work.in(sql);
+          if (dialect == Dialect.POSTGRESQL) {
+            lock(sql, "?", BRIEF_WRITES);
+          }
+          return result;
+        });
+  }
+
+  /**
+   * The same as {@link #write(Work)}, but on PostgreSQL it waits for a {@linkplain #writeAtLength
+   * long write} only if that has one of its rows. It is then rolled back, so that it holds nobody
+   * up, and run again afterwards. So the work must change nothing outside the database.
+   */
+  public <T> T writeBriefly(Work<T> work) {
+    try {
+      return transact(
+          briefWriter,
+          sql -> {
+            lock(sql, "?", BRIEF_WRITES);
+            sql.update("SET LOCAL lock_timeout = '25ms'");
+          },
+          work);
+    } catch (IllegalStateException e) {
+      if (e.getCause() instanceof SQLException cause
+          && LOCK_TIMED_OUT.equals(cause.getSQLState())) {
+        return write(work);
+      }
+      throw e;
+    }
+  }
+
+  /** The same as {@link #writeBriefly}, with no result. */
+  public void changeBriefly(Change change) {
+    writeBriefly(change.asWork());
+  }
+
   /** The same as {@link #write(Work)}, with no result. */
   public void change(Change change) {
-    write(withNoResult(change));
+    write(change.asWork());
   }
 
   /**
@@ -157,7 +222,7 @@ public final class Database implements AutoCloseable {
    * for the rows that it changes.
    */
   public void changeAtOnce(Change change) {
-    transact(keyedWriters, Database::limitStalls, withNoResult(change));
+    transact(keyedWriters, Database::limitStalls, change.asWork());
   }
 
   /** Fails unless the database answers. It does not queue behind reads or writes. */
@@ -183,17 +248,11 @@ public final class Database implements AutoCloseable {
     readers.close();
     writer.close();
     if (dialect == Dialect.POSTGRESQL) {
+      briefWriter.close();
       keyedWriters.close();
     }
     probes.close();
     Optional.ofNullable(express).ifPresent(Database::close);
-  }
-
-  private static Work<Boolean> withNoResult(Change change) {
-    return sql -> {
-      change.in(sql);
-      return true;
-    };
   }
 
   private static void lock(Sql sql, String expression, Object key) throws SQLException {

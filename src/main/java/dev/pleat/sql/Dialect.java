@@ -11,9 +11,31 @@ public enum Dialect {
   SQLITE,
   POSTGRESQL;
 
+  /** What other writes may not do to a locked row. */
+  public enum RowLock {
+    NO_DELETING("FOR KEY SHARE"),
+    NO_CHANGING("FOR NO KEY UPDATE"),
+    /** They may not even lock it. */
+    NO_USING("FOR UPDATE");
+
+    private final String clause;
+
+    RowLock(String clause) {
+      this.clause = clause;
+    }
+  }
+
   /** The text as it can be stored. PostgreSQL has no place for U+0000, so it gets U+FFFD. */
   public String storable(String text) {
     return this == POSTGRESQL ? text.replace('\0', '\uFFFD') : text;
+  }
+
+  /**
+   * The end of a query that locks its rows until the transaction ends. SQLite needs none, as it
+   * runs one write at a time.
+   */
+  public String locking(RowLock lock) {
+    return this == POSTGRESQL ? " " + lock.clause : "";
   }
 
   /** Why the database failed, unless the fault was the statement's. */

@@ -25,19 +25,13 @@ public final class Migrations {
    *     ends its line.
    */
   public static void apply(Database database, String schema, List<String> scripts) {
+    // Looking first lets a replica start while another imports.
+    if (database.write("schema_versions", sql -> version(sql, schema, scripts)) == scripts.size()) {
+      return;
+    }
     database.change(
         sql -> {
-          sql.update(
-              "CREATE TABLE IF NOT EXISTS schema_versions (name TEXT PRIMARY KEY, version INTEGER NOT NULL)");
-          sql.update(
-              "INSERT INTO schema_versions VALUES (?, 0) ON CONFLICT (name) DO NOTHING", schema);
-          int version =
-              (int) sql.number("SELECT version FROM schema_versions WHERE name = ?", schema);
-          if (version > scripts.size()) {
-            throw new ConfigurationException(
-                "The %s data is from a newer Pleat (schema %d; this release reads up to %d). Upgrade Pleat to open it."
-                    .formatted(schema, version, scripts.size()));
-          }
+          int version = version(sql, schema, scripts);
           for (String script : scripts.subList(version, scripts.size())) {
             String text = Bundled.text("sql/" + schema + "/" + script);
             for (String statement : END_OF_STATEMENT.splitAsStream(text).toList()) {
@@ -45,8 +39,22 @@ public final class Migrations {
             }
           }
           sql.update(
-              "UPDATE schema_versions SET version = ? WHERE name = ?", scripts.size(), schema);
+              "INSERT INTO schema_versions VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET version = excluded.version",
+              schema,
+              scripts.size());
         });
+  }
+
+  private static int version(Sql sql, String schema, List<String> scripts) throws SQLException {
+    sql.update(
+        "CREATE TABLE IF NOT EXISTS schema_versions (name TEXT PRIMARY KEY, version INTEGER NOT NULL)");
+    int version = (int) sql.number("SELECT version FROM schema_versions WHERE name = ?", schema);
+    if (version > scripts.size()) {
+      throw new ConfigurationException(
+          "The %s data is from a newer Pleat (schema %d; this release reads up to %d). Upgrade Pleat to open it."
+              .formatted(schema, version, scripts.size()));
+    }
+    return version;
   }
 
   /**

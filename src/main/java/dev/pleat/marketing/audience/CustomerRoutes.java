@@ -61,14 +61,14 @@ public class CustomerRoutes {
   @PUT
   @Path("/{id}/consent/{channel}")
   public Profile subscribe(@RestPath long id, @RestPath String channel) {
-    shop.change(sql -> Consent.subscribe(sql, id, Channel.of(channel)));
+    shop.database().changeBriefly(sql -> Consent.subscribe(sql, id, Channel.of(channel)));
     return get(id);
   }
 
   @DELETE
   @Path("/{id}/consent/{channel}")
   public Profile unsubscribe(@RestPath long id, @RestPath String channel) {
-    shop.change(sql -> Consent.unsubscribe(sql, id, Channel.of(channel), shop.clock().instant()));
+    Consent.unsubscribe(shop, id, Channel.of(channel));
     return get(id);
   }
 

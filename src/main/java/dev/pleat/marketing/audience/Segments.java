@@ -39,6 +39,9 @@ import org.jspecify.annotations.Nullable;
 /** Keeps segments, and is the one evaluator of conditions: for counting, listing and sending. */
 @Singleton
 public record Segments(Shop shop, Predictions predictions) {
+  /** The key of the writes to segments and to the opportunities that own some. */
+  public static final String WRITE_KEY = "segments";
+
   private static final Pattern ID = Pattern.compile("seg-(\\d{1,9})");
   private static final int LONGEST_NAME = 120;
 
@@ -78,7 +81,7 @@ public record Segments(Shop shop, Predictions predictions) {
    * @param requestKey a repeat with the same key gives the first one's segment
    */
   public Segment create(String name, Condition condition, String requestKey) {
-    return shop.write(sql -> create(sql, name, condition, requestKey));
+    return shop.database().write(WRITE_KEY, sql -> create(sql, name, condition, requestKey));
   }
 
   /** The same, inside the caller's transaction. */
@@ -103,21 +106,23 @@ public record Segments(Shop shop, Predictions predictions) {
 
   /** Changes whichever of the name and the condition is given. */
   public Segment update(String reference, @Nullable String name, @Nullable Condition condition) {
-    return shop.write(
-        sql -> {
-          Segment old = find(sql, reference).orElseThrow(() -> unknown(reference));
-          Condition next = requireNonNullElse(condition, old.condition());
-          sql.update(
-              """
+    return shop.database()
+        .write(
+            WRITE_KEY,
+            sql -> {
+              Segment old = find(sql, reference).orElseThrow(() -> unknown(reference));
+              Condition next = requireNonNullElse(condition, old.condition());
+              sql.update(
+                  """
                   UPDATE segments SET name = ?, definition = ?,
                     version = version + CASE WHEN definition = ? THEN 0 ELSE 1 END WHERE id = ?""",
-              checked(requireNonNullElse(name, old.name())),
-              Json.write(next),
-              Json.write(next),
-              Long.valueOf(old.id().substring("seg-".length())));
-          new Expansion(sql).of(next);
-          return find(sql, reference).orElseThrow();
-        });
+                  checked(requireNonNullElse(name, old.name())),
+                  Json.write(next),
+                  Json.write(next),
+                  Long.valueOf(old.id().substring("seg-".length())));
+              new Expansion(sql).of(next);
+              return find(sql, reference).orElseThrow();
+            });
   }
 
   /**

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.pleat.marketing.shop.Channel;
+import dev.pleat.sql.Dialect.RowLock;
 import dev.pleat.sql.Sql;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -245,6 +246,9 @@ final class Identities {
 
   private void merge(long from, long into) throws SQLException {
     statements.flush();
+    // An unsubscribe or a sent message that came now would be left with the customer who goes.
+    String lock = statements.sql().dialect().locking(RowLock.NO_USING);
+    find("SELECT id, email FROM customers WHERE id = ?" + lock, from);
     journal.saveMerge(from, into);
     for (String table : List.of("orders", "customer_events", "customer_merges")) {
       statements.update(

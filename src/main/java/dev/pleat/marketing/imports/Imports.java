@@ -66,7 +66,8 @@ public final class Imports {
                 feed[0] = options.name() == null && !options.dryRun() && upload.isJson();
                 try (Contents contents = Contents.of(upload, kind, options, Long.MAX_VALUE)) {
                   Load load = new Load(shop, contents, options, tally, progress);
-                  return shop.write(sql -> feed[0] ? unrecorded(sql, load) : recorded(sql, load));
+                  return shop.database()
+                      .writeAtLength(sql -> feed[0] ? unrecorded(sql, load) : recorded(sql, load));
                 }
               });
       shop.refreshTotals();

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pleat.marketing.shop.Channel;
 import dev.pleat.marketing.shop.Consent;
+import dev.pleat.sql.Dialect.RowLock;
 import dev.pleat.sql.Sql;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -103,6 +104,8 @@ final class Journal {
   /** The statement that records a key once, and then those that copy its rows. */
   private List<String> savingOf(Unit unit) {
     String marks = unit.keyColumns.replaceAll("\\w+", "?");
+    // An unsubscribe must not change a row whose copy it cannot yet see.
+    String lock = statements.sql().dialect().locking(RowLock.NO_CHANGING);
     List<String> steps = new ArrayList<>();
     steps.add(
         "INSERT INTO undo_keys (import_id, unit, %s) VALUES (%s, '%s', %s) ON CONFLICT DO NOTHING"
@@ -110,7 +113,8 @@ final class Journal {
     for (Unit.Table table : unit.tables) {
       steps.add(
           "INSERT INTO undo_%1$s SELECT %2$s, t.* FROM %1$s t WHERE (%3$s) = (%4$s)"
-              .formatted(table.name(), importId, table.key(), marks));
+                  .formatted(table.name(), importId, table.key(), marks)
+              + lock);
     }
     return steps;
   }

@@ -13,8 +13,8 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Lets people into one campaign's journey. It is made outside a transaction, and used inside one
- * that holds the ledger's lock.
+ * Lets people into one campaign's journey. It is made outside a transaction, and used inside {@link
+ * Ledger#write}.
  */
 final class Admission {
   /** A weekly schedule is an hour short of seven days when the clocks go forward. */

@@ -51,9 +51,9 @@ public record Launches(Shop shop, Segments segments) {
   public void launch(Plan plan, String name, List<Long> entrants) {
     var admission = new Admission(plan, segments);
     ShopStatus status = shop.status();
-    shop.change(
+    Ledger.change(
+        shop,
         sql -> {
-          Ledger.lock(sql);
           Instant now = shop.clock().instant();
           Optional<LaunchedCampaign> earlier = LaunchedCampaign.find(sql, plan.campaign());
           earlier.ifPresent(launched -> obstacle(launched, plan).ifPresent(Launches::refuse));
@@ -147,9 +147,9 @@ public record Launches(Shop shop, Segments segments) {
   }
 
   private void move(String campaign, Set<State> from, State to) {
-    shop.change(
+    Ledger.change(
+        shop,
         sql -> {
-          Ledger.lock(sql);
           State state =
               LaunchedCampaign.find(sql, campaign)
                   .orElseThrow(

@@ -1,7 +1,6 @@
 package dev.pleat.marketing.journey;
 
 import dev.pleat.marketing.sending.Brake;
-import dev.pleat.marketing.sending.Ledger;
 import dev.pleat.sql.Sql;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -16,7 +15,6 @@ public final class Restore {
 
   /** If the data is a backup's, pauses every campaign that may have sent something since. */
   public static void pauseCampaigns(Sql sql, Instant now) throws SQLException {
-    Ledger.lock(sql);
     Optional<Instant> taken =
         sql.first(
             "SELECT taken_at FROM backup_mark ORDER BY taken_at",

@@ -33,7 +33,7 @@ public record Walker(Shop shop, Segments segments) {
           + Enrolment.UNDER_WAY
           + " AND campaign = ?";
 
-  /** Work on a run that holds the ledger's lock. */
+  /** Work on a run, inside {@link Ledger#write}. */
   @FunctionalInterface
   private interface Turn {
     void take(Sql sql, LaunchedCampaign launched, Instant now) throws SQLException;
@@ -42,7 +42,7 @@ public record Walker(Shop shop, Segments segments) {
   /** Does one round of work. False if nobody was due. */
   public boolean advance() {
     if (shop.read(Ledger::hasNews)) {
-      shop.change(Walker::wakeOnNews);
+      Ledger.change(shop, Walker::wakeOnNews);
     }
     boolean moved = false;
     for (LaunchedCampaign launched : shop.read(LaunchedCampaign::running)) {
@@ -85,7 +85,6 @@ public record Walker(Shop shop, Segments segments) {
   }
 
   private static void wakeOnNews(Sql sql) throws SQLException {
-    Ledger.lock(sql);
     for (Slot slot : Ledger.takeNews(sql)) {
       sql.update(
           WAKE + " AND customer = ? AND entry = ?", slot.campaign(), slot.customer(), slot.entry());
@@ -197,9 +196,9 @@ public record Walker(Shop shop, Segments segments) {
 
   /** Does nothing if the run has stopped or has a new plan since it was seen. */
   private void inTurn(LaunchedCampaign seen, Turn turn) {
-    shop.change(
+    Ledger.change(
+        shop,
         sql -> {
-          Ledger.lock(sql);
           LaunchedCampaign launched = LaunchedCampaign.find(sql, seen.campaign()).orElseThrow();
           if (launched.state() == LaunchedCampaign.State.RUNNING
               && launched.plan().equals(seen.plan())) {

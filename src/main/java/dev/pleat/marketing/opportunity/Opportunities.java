@@ -43,19 +43,21 @@ public record Opportunities(Shop shop) {
 
   /** Sets the status, and makes sure that the segment still holds the finding's exact criteria. */
   public Opportunity mark(String reference, Status status) {
-    return shop.write(
-        sql -> {
-          Opportunity old = get(sql, reference);
-          if (status == Status.HANDED_OVER && old.status() == Status.DISMISSED) {
-            throw Refusal.conflict(old.id() + " was dismissed. Restore it first.");
-          }
-          sql.update(
-              "UPDATE opportunities SET status = ?, segment_id = ? WHERE subject = ?",
-              status.name(),
-              segmentFor(sql, old.finding(), old.segment()),
-              old.finding().subject());
-          return get(sql, reference);
-        });
+    return shop.database()
+        .write(
+            Segments.WRITE_KEY,
+            sql -> {
+              Opportunity old = get(sql, reference);
+              if (status == Status.HANDED_OVER && old.status() == Status.DISMISSED) {
+                throw Refusal.conflict(old.id() + " was dismissed. Restore it first.");
+              }
+              sql.update(
+                  "UPDATE opportunities SET status = ?, segment_id = ? WHERE subject = ?",
+                  status.name(),
+                  segmentFor(sql, old.finding(), old.segment()),
+                  old.finding().subject());
+              return get(sql, reference);
+            });
   }
 
   /** Makes these the current findings. */

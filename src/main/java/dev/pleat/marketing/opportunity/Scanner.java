@@ -48,7 +48,9 @@ public record Scanner(Shop shop, Segments segments, Predictions predictions, Dur
     Clause claim =
         Clause.of("UPDATE opportunity_scans SET claimed_until = ? WHERE", now + CLAIM.toSeconds())
             .then(due);
-    return shop.write(sql -> sql.update(claim.text(), claim.values().toArray())) == 1;
+    return shop.database()
+            .write(Segments.WRITE_KEY, sql -> sql.update(claim.text(), claim.values().toArray()))
+        == 1;
   }
 
   /** Scans, due or not. */
@@ -69,14 +71,16 @@ public record Scanner(Shop shop, Segments segments, Predictions predictions, Dur
                 new SalesDrop())
             .flatMap(detector -> detector.detect(survey).stream())
             .toList();
-    shop.change(
-        sql -> {
-          new Opportunities(shop).replace(sql, findings);
-          sql.update(
-              "UPDATE opportunity_scans SET basis = ?, finished_at = ?, claimed_until = 0",
-              basis(status),
-              shop.clock().instant().getEpochSecond());
-        });
+    shop.database()
+        .write(
+            Segments.WRITE_KEY,
+            sql -> {
+              new Opportunities(shop).replace(sql, findings);
+              return sql.update(
+                  "UPDATE opportunity_scans SET basis = ?, finished_at = ?, claimed_until = 0",
+                  basis(status),
+                  shop.clock().instant().getEpochSecond());
+            });
   }
 
   private static String basis(ShopStatus status) {

@@ -12,8 +12,7 @@ import java.util.Collections;
 import java.util.List;
 
 /**
- * Records a provider's answers to one batch of one campaign, in a transaction that holds the
- * ledger's lock.
+ * Records a provider's answers to one batch of one campaign, inside {@link Ledger#write}.
  *
  * <p>A refusal may be about the message or about the sender, and only what happens to other
  * messages tells which. So a refused message is held in the queue. It fails once the provider takes

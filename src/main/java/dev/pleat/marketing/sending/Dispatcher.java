@@ -113,7 +113,7 @@ public final class Dispatcher {
     String query = "SELECT id FROM messages WHERE status = 'sending' AND sent_at < ?";
     String why = "The server stopped while handing it over.";
     for (String id : database.read(sql -> sql.list(query, row -> row.getString(1), before))) {
-      database.change(sql -> Ledger.settle(sql, id, Status.SENDING, Status.UNKNOWN, why, now));
+      Ledger.change(shop, sql -> Ledger.settle(sql, id, Status.SENDING, Status.UNKNOWN, why, now));
     }
   }
 
@@ -129,9 +129,9 @@ public final class Dispatcher {
         .forEach(profile -> people.put(profile.id(), profile));
     Map<Template, Composer> composers = new HashMap<>();
     due.forEach(message -> composers.computeIfAbsent(message.template(), templates::composer));
-    return database.write(
+    return Ledger.write(
+        shop,
         sql -> {
-          Ledger.lock(sql);
           Instant now = clock.instant();
           List<Claim> claims = new ArrayList<>();
           // Another replica may have used up the rate since these were read.
@@ -220,9 +220,9 @@ public final class Dispatcher {
           .computeIfAbsent(claim.message().slot().campaign(), any -> new ArrayList<>())
           .add(new Answers.Answer(claim.message(), claim.envelope().address(), results.get(i)));
     }
-    database.change(
+    Ledger.change(
+        shop,
         sql -> {
-          Ledger.lock(sql);
           for (var batch : byCampaign.entrySet()) {
             new Answers(sql, batch.getKey(), channel, clock.instant()).record(batch.getValue());
           }

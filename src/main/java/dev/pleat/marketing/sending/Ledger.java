@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** The ledger as a journey uses it. Every method joins the caller's transaction. */
+/** The ledger as a journey uses it. */
 public final class Ledger {
   static final String LOCAL = "local";
 
@@ -31,11 +31,23 @@ public final class Ledger {
   public record Progress(Optional<Instant> settled) {}
 
   /**
-   * Waits until no other transaction, on any replica, is moving people or claiming messages, and
-   * keeps them out until this one ends. What it reads afterwards therefore stays true.
+   * Runs a transaction that moves people or messages. These take turns, on all replicas, because
+   * rates, frequency caps and exclusions span campaigns. So what one reads stays true until it
+   * ends. It may be {@linkplain Database#writeBriefly run twice}.
    */
-  public static void lock(Sql sql) throws SQLException {
-    Shop.next(sql, "sending");
+  public static <T> T write(Shop shop, Database.Work<T> work) {
+    return shop.database()
+        .writeBriefly(
+            sql -> {
+              // Replicas of the first release, which run on during an upgrade, lock this row.
+              Shop.next(sql, "sending");
+              return work.in(sql);
+            });
+  }
+
+  /** The same as {@link #write}, with no result. */
+  public static void change(Shop shop, Database.Change change) {
+    write(shop, change.asWork());
   }
 
   /** Makes or updates the tables of templates, campaigns, journeys and messages. */

@@ -53,6 +53,7 @@ public final class Links {
     this.publicUrl = publicUrl;
     this.secret =
         database.write(
+            "link_secret",
             sql -> {
               sql.update(
                   "INSERT INTO link_secret VALUES (1, ?) ON CONFLICT (id) DO NOTHING",

@@ -21,9 +21,9 @@ public record Reports(Shop shop) {
 
   void record(List<Report> reports) {
     Instant now = shop.clock().instant();
-    shop.change(
+    Ledger.change(
+        shop,
         sql -> {
-          Ledger.lock(sql);
           for (Report report : reports) {
             if (report.address().isBlank()) {
               throw Refusal.invalid("A report names no recipient.");

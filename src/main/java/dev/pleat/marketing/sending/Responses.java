@@ -39,7 +39,8 @@ public record Responses(Shop shop, Links links, Visits visits) {
                   () ->
                       Refusal.notFound(
                           "This link is out of date. To unsubscribe, reply to the message, or use the link in a newer one."));
-      shop.change(
+      Ledger.change(
+          shop,
           sql ->
               Suppressions.add(
                   sql, recipient.channel(), recipient.address(), Suppressions.UNSUBSCRIBED, now));
@@ -49,12 +50,15 @@ public record Responses(Shop shop, Links links, Visits visits) {
     if (message.isTest()) {
       return false;
     }
-    shop.change(
+    Ledger.change(
+        shop,
+        sql ->
+            Suppressions.add(
+                sql, message.channel(), message.address(), Suppressions.UNSUBSCRIBED, now));
+    Consent.unsubscribe(shop, message.slot().customer(), message.channel());
+    Ledger.change(
+        shop,
         sql -> {
-          Ledger.lock(sql);
-          Consent.unsubscribe(sql, message.slot().customer(), message.channel(), now);
-          Suppressions.add(
-              sql, message.channel(), message.address(), Suppressions.UNSUBSCRIBED, now);
           message.stamp(sql, "unsubscribed_at", now);
           message.tellHistory(sql, CampaignHistory.Response.UNSUBSCRIBED);
         });

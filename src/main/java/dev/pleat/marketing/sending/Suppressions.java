@@ -57,13 +57,13 @@ public record Suppressions(Shop shop) {
 
   /** Suppresses an address on the word of the shop's own people or systems. */
   public void report(Channel channel, String address) {
-    shop.change(sql -> add(sql, channel, address, REPORTED, shop.clock().instant()));
+    Ledger.change(shop, sql -> add(sql, channel, address, REPORTED, shop.clock().instant()));
   }
 
   public void lift(Channel channel, String address) {
-    shop.change(
+    Ledger.change(
+        shop,
         sql -> {
-          Ledger.lock(sql);
           String reason =
               reason(sql, channel, address)
                   .orElseThrow(() -> Refusal.notFound(address + " is not suppressed."));

@@ -92,7 +92,7 @@ public record TestSends(
     Composer composer = templates.composer(marked(template));
     Envelope envelope =
         links.envelope(id, address, proofs.standIn(composer, person), composer, brand);
-    shop.change(sql -> claim(sql, template, person, envelope));
+    Ledger.change(shop, sql -> claim(sql, template, person, envelope));
     Receipt receipt = new Receipt(id, address, Status.OUTBOX, Dispatcher.KEPT);
     if (real) {
       Handover handover = providers.send(channel, envelope).join();
@@ -124,7 +124,8 @@ public record TestSends(
 
   private Receipt settled(Receipt receipt) {
     Instant now = shop.clock().instant();
-    shop.change(
+    Ledger.change(
+        shop,
         sql ->
             Ledger.settle(
                 sql, receipt.id(), Status.SENDING, receipt.status(), receipt.detail(), now));

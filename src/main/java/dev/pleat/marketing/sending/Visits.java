@@ -47,11 +47,7 @@ public record Visits(Shop shop) {
     }
     Instant now = shop.clock().instant();
     if (message.channel() == Channel.IN_APP) {
-      shop.change(
-          sql -> {
-            Ledger.lock(sql);
-            credit(sql, message, link, now);
-          });
+      Ledger.change(shop, sql -> credit(sql, message, link, now));
       return;
     }
     Instant sentAt = message.sentAt();
@@ -83,13 +79,12 @@ public record Visits(Shop shop) {
       if (due.isEmpty()) {
         return;
       }
-      shop.change(sql -> count(sql, due));
+      Ledger.change(shop, sql -> count(sql, due));
       express.write("visits", sql -> markCounted(sql, due));
     }
   }
 
   private static void count(Sql sql, List<Visit> visits) throws SQLException {
-    Ledger.lock(sql);
     for (Visit visit : visits) {
       Optional<Sent> message = Sent.find(sql, visit.message());
       Instant at = Instant.ofEpochSecond(visit.at());

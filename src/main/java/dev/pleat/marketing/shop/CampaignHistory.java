@@ -1,5 +1,6 @@
 package dev.pleat.marketing.shop;
 
+import dev.pleat.sql.Dialect.RowLock;
 import dev.pleat.sql.Sql;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -48,7 +49,7 @@ public final class CampaignHistory {
         INSERT INTO campaign_touches (campaign_id, customer_id, sent_at) VALUES (?, ?, ?)
         ON CONFLICT (campaign_id, customer_id) DO UPDATE SET sent_at = excluded.sent_at""",
         mailing.id(),
-        customer,
+        currentId(sql, customer),
         at.getEpochSecond());
   }
 
@@ -59,6 +60,15 @@ public final class CampaignHistory {
         "UPDATE campaign_touches SET %s WHERE campaign_id = ? AND customer_id = ?"
             .formatted(response.assignment),
         mailingId,
-        customer);
+        currentId(sql, customer));
+  }
+
+  /** The customer may have been merged since the message was queued, or be being merged now. */
+  private static long currentId(Sql sql, long customer) throws SQLException {
+    String query =
+        "SELECT id FROM customers WHERE id = "
+            + Consent.CURRENT_ID
+            + sql.dialect().locking(RowLock.NO_DELETING);
+    return sql.first(query, row -> row.getLong(1), customer, customer).orElse(customer);
   }
 }

@@ -13,7 +13,7 @@ import java.util.List;
  */
 public final class Consent {
   /** The id of the customer that the two parameters name, who may have been merged since. */
-  private static final String CURRENT_ID =
+  static final String CURRENT_ID =
       "COALESCE((SELECT customer_id FROM customer_merges WHERE old_id = ?), ?)";
 
   private Consent() {}
@@ -43,10 +43,25 @@ public final class Consent {
         row.getBoolean(3) ? Reach.Verdict.SUPPRESSED : Reach.Verdict.NO_CONSENT, address);
   }
 
-  /** Withdraws a customer's consent. Doing so twice changes nothing. */
+  /**
+   * Withdraws a customer's consent. Doing so twice changes nothing. The address is suppressed in a
+   * transaction of its own, so that sending stops even while an import has the customer's row.
+   */
+  public static void unsubscribe(Shop shop, long customer, Channel channel) {
+    Instant now = shop.clock().instant();
+    shop.database().changeBriefly(sql -> suppressAddressOf(sql, customer, channel, now));
+    shop.database().changeBriefly(sql -> unsubscribe(sql, customer, channel, now));
+  }
+
+  /** The same, inside the caller's transaction. */
   public static void unsubscribe(Sql sql, long customer, Channel channel, Instant at)
       throws SQLException {
     set(sql, customer, channel, -1);
+    suppressAddressOf(sql, customer, channel, at);
+  }
+
+  private static void suppressAddressOf(Sql sql, long customer, Channel channel, Instant at)
+      throws SQLException {
     String address = reach(sql, customer, channel).address();
     if (address != null) {
       suppress(sql, channel, address, "unsubscribed", at);

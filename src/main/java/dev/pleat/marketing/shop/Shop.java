@@ -161,7 +161,7 @@ public final class Shop {
       boolean fresh = database.read(sql -> isFresh(sql, name));
       while (!fresh) {
         Plan plan = database.read(sql -> new Plan(basis(sql), derivation.plan(sql, status(sql))));
-        fresh = database.write(sql -> apply(sql, name, plan));
+        fresh = database.write("derived/" + name, sql -> apply(sql, name, plan));
       }
     }
   }
