@@ -17,7 +17,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -52,7 +51,7 @@ final class Feed implements Broadcast.Watcher {
   private final String threadId;
   private final User user;
   private final Client client;
-  private final Duration longestWrite;
+  private final WriteWatch writes;
 
   /** Needs no lock, because only one task runs at a time. */
   private final Playback playback;
@@ -65,11 +64,9 @@ final class Feed implements Broadcast.Watcher {
   private boolean bufferStale = true;
   private boolean caughtUp;
   private boolean busy;
+  private volatile boolean replyStale;
   private volatile boolean inspects;
   private volatile boolean closed;
-  private volatile long writingSince;
-  private final AtomicBoolean watchingWrites = new AtomicBoolean();
-  private volatile Cancellable writeWatch = () -> {};
 
   Feed(Engine engine, String threadId, User user, Playback playback, Client client) {
     this(engine, threadId, user, playback, client, LONGEST_WRITE);
@@ -82,7 +79,7 @@ final class Feed implements Broadcast.Watcher {
       Playback playback,
       Client client,
       Duration longestWrite) {
-    this.longestWrite = longestWrite;
+    this.writes = new WriteWatch(longestWrite, this::tooSlow, this::close);
     this.engine = engine;
     this.threadId = threadId;
     this.user = user;
@@ -103,7 +100,7 @@ final class Feed implements Broadcast.Watcher {
     closed = true;
     waiting.clear();
     watch.cancel();
-    writeWatch.cancel();
+    writes.close();
   }
 
   @Override
@@ -125,6 +122,7 @@ final class Feed implements Broadcast.Watcher {
 
   @Override
   public void streamed() {
+    replyStale = true;
     pump();
   }
 
@@ -134,7 +132,7 @@ final class Feed implements Broadcast.Watcher {
       logStale |= kind != ThreadStore.Hint.Kind.BUFFER && kind != ThreadStore.Hint.Kind.INBOX;
       bufferStale |= kind == ThreadStore.Hint.Kind.BUFFER || kind == ThreadStore.Hint.Kind.MISSED;
     }
-    pump();
+    streamed();
   }
 
   private void pump() {
@@ -154,15 +152,18 @@ final class Feed implements Broadcast.Watcher {
   private @Nullable Supplier<Uni<Void>> next() {
     if (logStale) {
       logStale = false;
+      replyStale = true;
       return this::readLog;
     }
     if (!waiting.isEmpty()) {
       List<Entry> entries = List.copyOf(waiting);
       waiting.clear();
       backlog = 0;
+      replyStale = true;
       return () -> Worker.start(() -> play(entries, 0));
     }
-    if (playback.inReply()) {
+    if (replyStale && playback.inReply()) {
+      replyStale = false;
       LiveReply live = engine.broadcast().live(threadId, playback.position()).orElse(null);
       List<ObjectNode> unsent = live == null ? List.of() : playback.upTo(live);
       if (!unsent.isEmpty()) {
@@ -244,34 +245,7 @@ final class Feed implements Broadcast.Watcher {
     if (frames.isEmpty() || closed) {
       return Uni.createFrom().voidItem();
     }
-    writingSince = System.nanoTime();
-    watchWrites(longestWrite.toNanos());
-    return client.send(frames).invoke(() -> writingSince = 0).onFailure().invoke(this::close);
-  }
-
-  /** One timer serves all writes, since a timer for each would slow every token. */
-  private void watchWrites(long nanos) {
-    if (!watchingWrites.getAndSet(true)) {
-      writeWatch =
-          Uni.createFrom()
-              .voidItem()
-              .onItem()
-              .delayIt()
-              .by(Duration.ofNanos(nanos))
-              .subscribe()
-              .with(due -> checkWrite());
-    }
-  }
-
-  private void checkWrite() {
-    watchingWrites.set(false);
-    long since = writingSince;
-    long left = longestWrite.toNanos() - (System.nanoTime() - since);
-    if (since != 0 && left <= 0) {
-      tooSlow();
-    } else if (since != 0) {
-      watchWrites(left);
-    }
+    return writes.watch(client.send(frames));
   }
 
   /** While a client watches an id, its thread may be deleted, or created by another user. */

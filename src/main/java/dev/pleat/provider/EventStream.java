@@ -6,125 +6,150 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.pleat.json.Json;
 import dev.pleat.model.Chunk;
 import dev.pleat.model.ModelFailure;
-import io.smallrye.mutiny.Multi;
+import dev.pleat.model.Reply;
+import io.smallrye.mutiny.subscription.MultiEmitter;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
-/** Reads a body of server-sent events, each holding JSON, wherever its bytes happen to be split. */
+/**
+ * Reads a body of server-sent events, each holding JSON, wherever its bytes happen to be split. It
+ * emits the pieces of a reply and then the reply, or else a {@link ModelFailure}.
+ */
 public final class EventStream {
   static final int MAX_BYTES = 64 << 20;
 
   private static final String DONE = "[DONE]";
-
-  /** Marks the end of the stream. No other empty text is passed on. */
-  private static final Chunk END = new Chunk.Text("");
-
   private static final Pattern IGNORED_FIELD = Pattern.compile("(event|id|retry)?:");
 
   private final Endpoint endpoint;
   private final ReplyReader reader;
+  private final MultiEmitter<? super Chunk> out;
   private final ByteArrayOutputStream line = new ByteArrayOutputStream();
   private final StringBuilder data = new StringBuilder();
   private final StringBuilder otherLines = new StringBuilder();
+  private final List<String> events = new ArrayList<>();
+  private final List<Chunk> pieces = new ArrayList<>();
   private boolean afterCarriageReturn;
   private long received;
-  private @Nullable ModelFailure failure;
+  private boolean over;
+  private volatile boolean answering;
+  private volatile boolean replied;
 
-  private EventStream(Endpoint endpoint, ReplyReader reader) {
+  public EventStream(Endpoint endpoint, ReplyReader reader, MultiEmitter<? super Chunk> out) {
     this.endpoint = endpoint;
     this.reader = reader;
+    this.out = out;
   }
 
-  /** The pieces of a reply and then the reply, or else a {@link ModelFailure}. */
-  public static Multi<Chunk> read(Multi<byte[]> body, ReplyReader reader, Endpoint endpoint) {
-    EventStream stream = new EventStream(endpoint, reader);
-    return body.onItem()
-        .transformToIterable(bytes -> stream.pieces(stream.feed(bytes)))
-        .onCompletion()
-        .continueWith(() -> stream.pieces(stream.end()))
-        .select()
-        .first(piece -> !piece.equals(END))
-        .onCompletion()
-        .continueWith(() -> List.of(stream.reply()));
-  }
-
-  /** The pieces in events that arrived together, then {@link #END} if one ended the stream. */
-  private List<Chunk> pieces(List<String> events) {
-    List<Chunk> pieces = new ArrayList<>();
-    for (String event : events) {
-      try {
-        if (!event.equals(DONE)) {
-          reader.accept(event(event), piece -> append(pieces, piece));
-          continue;
-        }
-      } catch (ModelFailure reported) {
-        failure = reported;
-      }
-      pieces.add(END);
-      break;
+  /** Takes the next bytes of the body. Any that follow the reply's end are ignored. */
+  public synchronized void feed(byte[] bytes) {
+    received += bytes.length;
+    if (received > MAX_BYTES) {
+      fail(
+          new ModelFailure(
+              ModelFailure.Kind.PERMANENT,
+              "The model's reply passed " + (MAX_BYTES >> 20) + " MB."));
+    } else if (!over) {
+      split(bytes);
+      readEvents(false);
     }
-    return pieces;
+  }
+
+  /** Takes the body's end. A last event needs no blank line after it, if its JSON is whole. */
+  public synchronized void end() {
+    if (!over) {
+      endLine();
+      endLine();
+      events.removeIf(event -> Json.parse(event).isEmpty());
+      readEvents(true);
+    }
+  }
+
+  /** Ends the reply, unless it has ended. */
+  synchronized void fail(Throwable failure) {
+    if (!over) {
+      over = true;
+      out.fail(failure);
+    }
+  }
+
+  /** Whether the latest piece was more than reasoning. */
+  boolean answering() {
+    return answering;
+  }
+
+  /** Whether the whole reply has arrived. */
+  boolean replied() {
+    return replied;
+  }
+
+  private void readEvents(boolean last) {
+    try {
+      if (emitPieces() || last) {
+        Reply reply = reader.finish().orElseThrow(this::unfinished);
+        over = true;
+        replied = true;
+        out.emit(reply).complete();
+      }
+    } catch (RuntimeException failure) {
+      fail(failure);
+    }
+  }
+
+  /** Emits the pieces in events that arrived together, and says whether one ended the stream. */
+  private boolean emitPieces() {
+    try {
+      for (String event : events) {
+        if (event.equals(DONE)) {
+          return true;
+        }
+        reader.accept(event(event), this::add);
+      }
+      return false;
+    } finally {
+      events.clear();
+      for (Chunk piece : pieces) {
+        answering = !(piece instanceof Chunk.Reasoning);
+        out.emit(piece);
+      }
+      pieces.clear();
+    }
   }
 
   /** Drops empty pieces, and joins adjacent text, which saves work for each token under load. */
-  private static void append(List<Chunk> pieces, Chunk piece) {
-    int last = pieces.size() - 1;
-    if (piece instanceof Chunk.Text more
-        && last >= 0
-        && pieces.get(last) instanceof Chunk.Text text) {
-      pieces.set(last, new Chunk.Text(text.text() + more.text()));
-    } else if (!piece.equals(END) && !piece.equals(new Chunk.Reasoning(""))) {
+  private void add(Chunk piece) {
+    if (piece instanceof Chunk.Text more) {
+      int last = pieces.size() - 1;
+      if (last >= 0 && pieces.get(last) instanceof Chunk.Text text) {
+        pieces.set(last, new Chunk.Text(text.text() + more.text()));
+      } else if (!more.text().isEmpty()) {
+        pieces.add(piece);
+      }
+    } else if (!(piece instanceof Chunk.Reasoning thought && thought.text().isEmpty())) {
       pieces.add(piece);
     }
   }
 
-  private Chunk reply() {
-    if (failure != null) {
-      throw failure;
-    }
-    return reader.finish().orElseThrow(this::unfinished);
-  }
-
-  /** The data of the events that these bytes complete. */
-  private List<String> feed(byte[] bytes) {
-    received += bytes.length;
-    if (received > MAX_BYTES) {
-      throw new ModelFailure(
-          ModelFailure.Kind.PERMANENT, "The model's reply passed " + (MAX_BYTES >> 20) + " MB.");
-    }
-    List<String> events = new ArrayList<>();
+  /** Collects the data of the events that these bytes complete. */
+  private void split(byte[] bytes) {
     int start = 0;
     for (int i = 0; i < bytes.length; i++) {
       if (bytes[i] == '\r' || bytes[i] == '\n') {
         if (bytes[i] == '\r' || !afterCarriageReturn) {
           line.write(bytes, start, i - start);
-          endLine(events);
+          endLine();
         }
         start = i + 1;
       }
       afterCarriageReturn = bytes[i] == '\r';
     }
     line.write(bytes, start, bytes.length - start);
-    return events;
   }
 
-  /**
-   * At the end of the body, accepts a final event with no blank line after it, if its JSON is
-   * whole.
-   */
-  private List<String> end() {
-    List<String> events = new ArrayList<>();
-    endLine(events);
-    endLine(events);
-    events.removeIf(event -> Json.parse(event).isEmpty());
-    return events;
-  }
-
-  private void endLine(List<String> events) {
+  private void endLine() {
     String text = line.toString(UTF_8);
     line.reset();
     if (text.isEmpty()) {

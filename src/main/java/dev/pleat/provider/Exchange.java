@@ -2,11 +2,9 @@ package dev.pleat.provider;
 
 import dev.pleat.model.Chunk;
 import dev.pleat.model.ModelFailure;
-import dev.pleat.model.Reply;
 import io.smallrye.common.vertx.ContextLocals;
 import io.smallrye.common.vertx.VertxContext;
 import io.smallrye.mutiny.Multi;
-import io.smallrye.mutiny.subscription.MultiEmitter;
 import io.vertx.core.Context;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
@@ -34,13 +32,14 @@ final class Exchange {
   private final Vertx vertx;
   private final Endpoint endpoint;
   private final Duration silence;
-  private final Promise<Void> finished = Promise.promise();
+
+  /** Says whether the whole reply arrived. */
+  private final Promise<Boolean> finished = Promise.promise();
+
   private volatile @Nullable HttpClientResponse response;
   private volatile long lastHeard = System.nanoTime();
   private volatile long timer = -1;
   private volatile boolean bodyBegun;
-  private volatile boolean answering;
-  private volatile boolean replied;
   private volatile boolean ended;
   private volatile Runnable onClosed = () -> {};
 
@@ -51,19 +50,17 @@ final class Exchange {
   }
 
   Multi<Chunk> read(Multi<byte[]> request, ReplyReader reader) {
-    Multi<byte[]> body = Multi.createFrom().emitter(out -> start(request, out));
-    return EventStream.read(body, reader, endpoint)
-        .invoke(
-            chunk -> {
-              answering = !(chunk instanceof Chunk.Reasoning);
-              replied = chunk instanceof Reply;
-            })
-        .onTermination()
-        .invoke(
-            () -> {
-              finished.tryComplete();
-              onClosed = () -> {};
-              vertx.cancelTimer(timer);
+    return Multi.createFrom()
+        .emitter(
+            out -> {
+              EventStream events = new EventStream(endpoint, reader, out);
+              out.onTermination(
+                  () -> {
+                    finished.tryComplete(events.replied());
+                    onClosed = () -> {};
+                    vertx.cancelTimer(timer);
+                  });
+              start(request, events);
             });
   }
 
@@ -74,19 +71,19 @@ final class Exchange {
     request.exceptionHandler(ignored -> {});
     request.response().onSuccess(exchange::responded);
     request.connection().closeHandler(closed -> exchange.onClosed.run());
-    exchange.finished.future().onSuccess(ignored -> exchange.release(request));
+    exchange.finished.future().onSuccess(replied -> exchange.release(request, replied));
   }
 
-  private void start(Multi<byte[]> request, MultiEmitter<? super byte[]> out) {
+  private void start(Multi<byte[]> request, EventStream events) {
     Context context = VertxContext.newNestedContext(vertx.getOrCreateContext());
     context.putLocal(CONTEXT_KEY, this);
-    onClosed = () -> vertx.setTimer(LINGER_MILLIS, late -> failUnlessOver(out));
+    onClosed = () -> vertx.setTimer(LINGER_MILLIS, late -> failUnlessOver(events));
     context.runOnContext(
         ignored -> {
-          watchSilence(out);
+          watchSilence(events);
           request
               .subscribe()
-              .with(bytes -> pass(bytes, out), failure -> fail(failure, out), out::complete);
+              .with(bytes -> pass(bytes, events), failure -> fail(failure, events), events::end);
         });
   }
 
@@ -101,57 +98,57 @@ final class Exchange {
     response = begun;
   }
 
-  private void pass(byte[] bytes, MultiEmitter<? super byte[]> out) {
+  private void pass(byte[] bytes, EventStream events) {
     lastHeard = System.nanoTime();
     if (!bodyBegun && response != null) {
       bodyBegun = true;
       // The client's own handler would look up a body reader for every token.
-      response.handler(more -> pass(more.getBytes(), out));
+      response.handler(more -> pass(more.getBytes(), events));
       // Replaces the client's handler, which would close the connection.
       response.endHandler(
           ignored -> {
             ended = true;
-            out.complete();
+            events.end();
           });
     }
-    out.emit(bytes);
+    events.feed(bytes);
   }
 
   /** After the first byte, a broken connection just ends the body; the reader detects a cut. */
-  private void fail(Throwable failure, MultiEmitter<? super byte[]> out) {
+  private void fail(Throwable failure, EventStream events) {
     if (bodyBegun || finished.future().isComplete()) {
-      out.complete();
+      events.end();
     } else if (failure instanceof ModelFailure) {
       ended = true;
-      out.fail(failure);
+      events.fail(failure);
     } else {
-      out.fail(Failures.unanswered(endpoint, failure));
+      events.fail(Failures.unanswered(endpoint, failure));
     }
   }
 
   /** A close that comes right after the response's headers is reported to none of its handlers. */
-  private void failUnlessOver(MultiEmitter<? super byte[]> out) {
+  private void failUnlessOver(EventStream events) {
     if (!ended && !finished.future().isComplete()) {
-      fail(new EOFException("Connection was closed"), out);
+      fail(new EOFException("Connection was closed"), events);
     }
   }
 
   /** A model that has not begun its answer may be thinking, so it gets twice as long. */
-  private void watchSilence(MultiEmitter<? super byte[]> out) {
+  private void watchSilence(EventStream events) {
     if (finished.future().isComplete()) {
       return;
     }
-    Duration limit = answering ? silence : silence.multipliedBy(2);
+    Duration limit = events.answering() ? silence : silence.multipliedBy(2);
     long left = limit.minusNanos(System.nanoTime() - lastHeard).toMillis();
     if (left > 0) {
-      timer = vertx.setTimer(Math.min(left, silence.toMillis()), ignored -> watchSilence(out));
+      timer = vertx.setTimer(Math.min(left, silence.toMillis()), ignored -> watchSilence(events));
     } else {
-      out.fail(Failures.silent(endpoint, limit));
+      events.fail(Failures.silent(endpoint, limit));
     }
   }
 
   /** A connection whose response has ended is back in the pool. Any other is closed. */
-  private void release(HttpClientRequest request) {
+  private void release(HttpClientRequest request, boolean replied) {
     if (replied && !ended) {
       vertx.setTimer(LINGER_MILLIS, ignored -> closeUnlessEnded(request));
     } else {

@@ -34,7 +34,13 @@ public record Streams(Supplier<ReplyReader> readers) {
   }
 
   public List<Chunk> chunks(byte[]... pieces) {
-    return EventStream.read(Multi.createFrom().items(pieces), readers.get(), ENDPOINT)
+    return Multi.createFrom()
+        .<Chunk>emitter(
+            out -> {
+              EventStream events = new EventStream(ENDPOINT, readers.get(), out);
+              List.of(pieces).forEach(events::feed);
+              events.end();
+            })
         .collect()
         .asList()
         .await()
