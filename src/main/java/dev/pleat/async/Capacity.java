@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,7 +55,7 @@ public final class Capacity {
 
   /** Hands out what fits. Those who get it are told outside the lock. */
   private void grant() {
-    List<CompletableFuture<Void>> granted = new ArrayList<>();
+    List<Runnable> granted = new ArrayList<>();
     synchronized (this) {
       while (!waiting.isEmpty()) {
         Deque<Claim> queue = waiting.values().iterator().next();
@@ -62,14 +63,16 @@ public final class Capacity {
         if (!fits(next.wanted)) {
           break;
         }
-        granted.add(next.stopWaiting());
+        CompletableFuture<Void> turn = next.stopWaiting();
+        Executor resumer = next.resumer;
+        granted.add(() -> resumer.execute(() -> turn.complete(null)));
         next.hold(next.wanted);
         if (waiting.remove(next.user) != null) {
           waiting.put(next.user, queue);
         }
       }
     }
-    granted.forEach(turn -> turn.completeAsync(() -> null, Infrastructure.getDefaultWorkerPool()));
+    granted.forEach(Runnable::run);
   }
 
   private boolean fits(long amount) {
@@ -84,6 +87,7 @@ public final class Capacity {
     private long held;
     private long wanted;
     private @Nullable CompletableFuture<Void> turn;
+    private Executor resumer = Infrastructure.getDefaultWorkerPool();
     private long waitingSince;
     private long waitedNanos;
     private boolean closed;
@@ -192,6 +196,7 @@ public final class Capacity {
         } else {
           wanted = amount;
           turn = mine;
+          resumer = Worker.inThisContext();
           waitingSince = System.nanoTime();
           waiting.computeIfAbsent(user, key -> new ArrayDeque<>()).add(this);
         }

@@ -20,7 +20,7 @@ public final class OneAtATime {
     CompletableFuture<Void> done =
         last.thenComposeAsync(
             previous -> work.get().subscribeAsCompletionStage(),
-            Infrastructure.getDefaultWorkerPool());
+            last.isDone() ? Infrastructure.getDefaultWorkerPool() : Worker.inThisContext());
     last = done.handle((nothing, failure) -> true);
     return done;
   }

@@ -24,9 +24,9 @@ public final class Worker {
   }
 
   /**
-   * The workers, for a thread that has no Vert.x context and hands work back. A worker inherits the
-   * context of what starts it. That keeps a run's model connection on the event loop of the socket
-   * that its tokens go to.
+   * The workers, for work that is resumed from another Vert.x context, or from none. A worker
+   * inherits the context of what starts it. That keeps a run's model connection on the event loop
+   * of the socket that its tokens go to.
    */
   static Executor inThisContext() {
     Executor workers = Infrastructure.getDefaultWorkerPool();
