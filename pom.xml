@@ -29,6 +29,7 @@
     <!-- Starts ConsoleIT, the longest, first. -->
     <failsafe.runOrder>alphabetical</failsafe.runOrder>
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone.flags>
+    <epoll.scope>runtime</epoll.scope>
   </properties>
 
   <dependencyManagement>
@@ -74,6 +75,18 @@
     <dependency>
       <groupId>io.quarkus</groupId>
       <artifactId>quarkus-websockets-next</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-transport-native-epoll</artifactId>
+      <classifier>linux-x86_64</classifier>
+      <scope>${epoll.scope}</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-transport-native-epoll</artifactId>
+      <classifier>linux-aarch_64</classifier>
+      <scope>${epoll.scope}</scope>
     </dependency>
     <dependency>
       <groupId>io.quarkus</groupId>
@@ -405,6 +418,8 @@
       <id>native</id>
       <properties>
         <quarkus.native.enabled>true</quarkus.native.enabled>
+        <!-- Quarkus cannot use Netty's epoll transport in a native binary. -->
+        <epoll.scope>test</epoll.scope>
       </properties>
       <build>
         <plugins>
