@@ -60,6 +60,13 @@ public record Rule(
     return when != null && when.readsResults() ? when.tools() : Set.of();
   }
 
+  /** This rule for when earlier results cannot be read. If it needs them, it denies every call. */
+  public Rule withoutResults(Throwable why) {
+    return readsResultsOf().isEmpty()
+        ? this
+        : new Rule(source, tools, say, null, new Fixed(unevaluated(why)));
+  }
+
   /** Never fails: a rule that cannot be evaluated denies. */
   public Uni<Verdict> judge(Situation situation) {
     return Uni.createFrom()

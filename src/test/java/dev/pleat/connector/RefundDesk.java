@@ -42,6 +42,7 @@ final class RefundDesk implements AutoCloseable {
   final AgentFolder folder;
   volatile Consumer<Request> onRequest = request -> {};
   volatile String ruling = "{}";
+  volatile String result = "{\"total\": 80.50}";
   private final Vertx vertx = Vertx.vertx();
 
   RefundDesk(Path path) {
@@ -65,7 +66,7 @@ final class RefundDesk implements AutoCloseable {
     requests.add(request);
     http.response()
         .setStatusCode(request.body().path("status").asInt(200))
-        .end(http.path().equals("/rule") ? ruling : "{\"total\": 80.50}");
+        .end(http.path().equals("/rule") ? ruling : result);
   }
 
   Agent agent(String yaml) {

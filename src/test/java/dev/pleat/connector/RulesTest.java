@@ -161,6 +161,30 @@ class RulesTest {
   }
 
   @Test
+  void resultsThatAreTooLargeToReadDenyOnlyTheCallsWhoseRulesNeedThem() {
+    desk.result = "{\"total\": 80, \"notes\": \"" + "word ".repeat(800_000) + "\"}";
+    start(
+        """
+    rules:
+      - {tool: refund, when: 'calls.get_order.exists(c, args.amount > c.result.total)', then: deny}
+      - {tool: close, when: 'calls.get_order.size() == 0', then: deny}
+    """);
+    model
+        .then(lookUp("A"), lookUp("B"))
+        .then(refund("A", 1))
+        .then(lookUp("C"))
+        .then(refund("C", 2), Script.call("close", "{}"));
+    thread.say("Refund them.");
+
+    assertThat(desk.refunds()).containsExactly(1.0);
+    assertThat(desk.requests).extracting(RefundDesk.Request::path).contains("/close");
+    assertThat(verdicts())
+        .filteredOn(verdict -> verdict.effect() == Verdict.Effect.DENY)
+        .singleElement()
+        .satisfies(verdict -> assertThat(verdict.reason()).contains("over 10 MB"));
+  }
+
+  @Test
   void aTurnNeverStartsBehindAShutGate() {
     start(
         """

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import com.fasterxml.jackson.databind.node.NullNode;
 import dev.pleat.agent.builtin.CallingThread;
 import dev.pleat.agent.workspace.Workspace;
+import dev.pleat.async.Capacity;
 import dev.pleat.rule.Rule;
 import dev.pleat.rule.Situation;
 import dev.pleat.thread.ThreadInfo;
@@ -32,11 +33,27 @@ final class Decisions {
   /** One verdict for each call. Each call's rules count those that were allowed before it. */
   Uni<List<Verdict>> on(List<ValidCall> calls, Workspace workspace) {
     List<Rule> rules = rules(calls, workspace.state());
+    Capacity.Claim room = workspace.claim();
+    return under(rules, calls, workspace, room)
+        .onFailure(Refusal.class)
+        .recoverWithUni(
+            tooLarge ->
+                under(
+                    rules.stream().map(rule -> rule.withoutResults(tooLarge)).toList(),
+                    calls,
+                    workspace,
+                    room))
+        .eventually(room::close);
+  }
+
+  private Uni<List<Verdict>> under(
+      List<Rule> rules, List<ValidCall> calls, Workspace workspace, Capacity.Claim room) {
     return workspace
         .history()
         .of(
             union(rules, Rule::reads),
             union(rules, Rule::readsResultsOf),
+            room,
             calls.stream().map(each -> each.call().handle()).collect(toSet()),
             agent.definition()::isUnrepeatable)
         .map(ArrayList::new)

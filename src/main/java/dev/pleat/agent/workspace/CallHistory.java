@@ -1,8 +1,11 @@
 package dev.pleat.agent.workspace;
 
+import static java.util.stream.Collectors.summingLong;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.pleat.async.Capacity;
 import dev.pleat.async.OneAtATime;
 import dev.pleat.json.Json;
 import dev.pleat.rule.Situation;
@@ -11,6 +14,7 @@ import dev.pleat.thread.CallsMade;
 import dev.pleat.thread.Entry;
 import dev.pleat.thread.Result;
 import dev.pleat.thread.ThreadLog;
+import dev.pleat.tool.Refusal;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
@@ -26,6 +30,8 @@ import java.util.stream.Stream;
  * only from where the last reading ended. A thread and its sub-agents share one of these.
  */
 public final class CallHistory {
+  private static final long MOST_RESULT_BYTES = 10_000_000;
+
   private final ThreadLog log;
   private final String threadId;
   private final OneAtATime deciding = new OneAtATime();
@@ -50,11 +56,14 @@ public final class CallHistory {
    * only inside {@link #exclusively}.
    *
    * @param withResults the tools whose results are wanted too
+   * @param room holds those results. If they are too large together, this fails with {@link
+   *     Refusal}.
    * @param except handles of calls that a crash has sent back to be decided again
    */
   public Uni<List<Situation.Earlier>> of(
       Set<String> tools,
       Set<String> withResults,
+      Capacity.Claim room,
       Set<String> except,
       Predicate<String> unrepeatable) {
     if (tools.isEmpty()) {
@@ -63,7 +72,7 @@ public final class CallHistory {
     return log.callsElsewhere(threadId, unrepeatable)
         .chain(
             elsewhere ->
-                own(tools, withResults, except)
+                own(tools, withResults, room, except)
                     .map(own -> Stream.concat(madeIn(elsewhere, tools), own.stream()).toList()));
   }
 
@@ -83,18 +92,40 @@ public final class CallHistory {
   }
 
   private Uni<List<Situation.Earlier>> own(
-      Set<String> tools, Set<String> withResults, Set<String> except) {
+      Set<String> tools, Set<String> withResults, Capacity.Claim room, Set<String> except) {
+    Multi<CallsMade.Call> wanted =
+        Multi.createFrom()
+            .items(() -> made.all().stream())
+            .filter(call -> tools.contains(call.tool()) && !except.contains(call.handle()));
+    Predicate<CallsMade.Call> withResult =
+        call -> call.answered() && withResults.contains(call.tool());
     return log.entries(threadId, position)
         .invoke(this::take)
         .onItem()
         .ignoreAsUni()
+        .chain(() -> makeRoom(wanted.filter(withResult), room))
         .onItem()
-        .transformToMulti(read -> Multi.createFrom().iterable(made.all()))
-        .filter(call -> tools.contains(call.tool()) && !except.contains(call.handle()))
+        .transformToMulti(granted -> wanted)
         .onItem()
-        .transformToUniAndConcatenate(call -> earlier(call, withResults.contains(call.tool())))
+        .transformToUniAndConcatenate(call -> earlier(call, withResult.test(call)))
         .collect()
         .asList();
+  }
+
+  private Uni<Void> makeRoom(Multi<CallsMade.Call> calls, Capacity.Claim room) {
+    return calls
+        .onItem()
+        .transformToUniAndConcatenate(call -> log.store().resultSize(threadId, call.handle()))
+        .collect()
+        .with(summingLong(size -> size.orElse(0)))
+        .chain(
+            bytes -> {
+              if (bytes > MOST_RESULT_BYTES) {
+                throw new Refusal(
+                    Refusal.Kind.TOO_LARGE, "the earlier results that it reads are over 10 MB");
+              }
+              return room.take(bytes);
+            });
   }
 
   private void take(Entry entry) {
@@ -104,7 +135,7 @@ public final class CallHistory {
 
   private Uni<Situation.Earlier> earlier(CallsMade.Call call, boolean withResult) {
     Uni<Optional<String>> stored =
-        withResult && call.answered()
+        withResult
             ? log.store()
                 .result(threadId, call.handle())
                 .emitOn(Infrastructure.getDefaultWorkerPool())
