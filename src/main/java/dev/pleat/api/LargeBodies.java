@@ -25,7 +25,7 @@ public final class LargeBodies implements Handler<RoutingContext> {
   private static final long STORED_TEXT_BYTES = 5_000_000;
 
   /** A slow client must not keep the room from others. */
-  private static final Duration LONGEST_TRANSFER = Duration.ofMinutes(1);
+  static final Duration LONGEST_TRANSFER = Duration.ofMinutes(1);
 
   private final Capacity room = Capacity.ofText(6, 0.25);
   private final long largestBody;

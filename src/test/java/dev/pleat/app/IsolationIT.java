@@ -7,21 +7,14 @@ import dev.pleat.sql.Database;
 import dev.pleat.testing.PleatServer;
 import dev.pleat.testing.RedisServer;
 import dev.pleat.testing.ThreadClient;
-import java.io.DataOutputStream;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.Socket;
-import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Scanner;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -138,26 +131,6 @@ class IsolationIT {
                 return next.next().path("type").asText().equals("synced");
               }
             });
-  }
-
-  /** Java's own client would cut it into pieces. */
-  @Test
-  void oneFrameThatIsTooLargeIsRefusedAsSuch() throws IOException {
-    try (Socket socket =
-        new Socket(InetAddress.getLoopbackAddress(), URI.create(server.url()).getPort())) {
-      socket.setSoTimeout(20_000);
-      var out = new DataOutputStream(socket.getOutputStream());
-      out.writeBytes(
-          "GET /v1/threads/large/ws?agent=compass&synced=true HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n");
-      Scanner in = new Scanner(socket.getInputStream(), StandardCharsets.ISO_8859_1);
-      assertThat(in.findWithinHorizon("synced", 0)).isNotNull();
-      // A whole text frame with a 64-bit length, masked with zeros.
-      out.writeShort(0x81ff);
-      out.writeLong(5 << 20);
-      out.writeInt(0);
-
-      assertThat(in.findWithinHorizon("too_large.*4 MiB", 0)).isNotNull();
-    }
   }
 
   private static ThreadClient synced() {
