@@ -8,8 +8,6 @@ import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
 import java.io.UncheckedIOException;
-import java.time.Duration;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +16,6 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /** Reads and writes a thread's entries, inputs and state. The store beneath holds only text. */
 public final class ThreadLog {
@@ -40,8 +37,6 @@ public final class ThreadLog {
   private static final String STANDING = "#standing";
   private static final String STANDING_AS_READ = "#standing-as-read";
   private static final String TITLE = "#title";
-
-  private static final Duration BRIEF_LEASE = Duration.ofSeconds(30);
 
   private final ThreadStore store;
   private final RecentStates recent = new RecentStates();
@@ -229,15 +224,7 @@ public final class ThreadLog {
     return store
         .branching()
         .map(branching -> branching.keep(threadId, texts))
-        .orElseGet(
-            () ->
-                writeOnce(
-                    threadId,
-                    state(threadId)
-                        .map(
-                            state ->
-                                new ThreadStore.Write(
-                                    state.position(), List.of(), texts, Set.of(), null))));
+        .orElseGet(() -> new WithoutBranching(store).keep(threadId, texts, state(threadId)));
   }
 
   public Uni<Family> family(String threadId) {
@@ -268,64 +255,7 @@ public final class ThreadLog {
     return store
         .branching()
         .map(branching -> branching.fork(source, fork))
-        .orElseGet(() -> copy(source.id(), fork));
-  }
-
-  private Uni<Branching.Outcome> copy(String sourceId, Branching.Fork fork) {
-    ThreadStore.Write start = fork.start();
-    String branchId = fork.branch().id();
-    Map<String, String> texts = new HashMap<>(start.results());
-    // A store knows a message's id for a repeat only if it has been posted.
-    Uni<?> posted =
-        Multi.createFrom()
-            .iterable(start.consumed())
-            .call(id -> store.post(branchId, new ThreadStore.Letter(id, "{}"), Integer.MAX_VALUE))
-            .collect()
-            .last();
-    Uni<?> results =
-        Multi.createFrom()
-            .iterable(fork.handles())
-            .call(
-                handle ->
-                    store
-                        .result(sourceId, handle)
-                        .invoke(text -> text.ifPresent(whole -> texts.put(handle, whole))))
-            .collect()
-            .last();
-    Uni<ThreadStore.Write> whole =
-        results
-            .call(() -> posted)
-            .chain(() -> store.read(sourceId, 0, Math.toIntExact(start.expected())))
-            .map(
-                shared ->
-                    new ThreadStore.Write(
-                        0,
-                        Stream.concat(shared.stream(), start.entries().stream()).toList(),
-                        texts,
-                        start.consumed(),
-                        start.snapshot()));
-    return store
-        .create(fork.branch())
-        .chain(
-            stored ->
-                stored.equals(fork.branch())
-                    ? writeOnce(branchId, whole)
-                    : Uni.createFrom().item(false))
-        .map(made -> made ? Branching.Outcome.MADE : Branching.Outcome.ID_TAKEN);
-  }
-
-  /** Takes the lease for one write, which is prepared under it. False if it cannot be had. */
-  private Uni<Boolean> writeOnce(String threadId, Uni<ThreadStore.Write> write) {
-    return store
-        .acquire(threadId, BRIEF_LEASE)
-        .call(
-            lease ->
-                lease.isEmpty()
-                    ? Uni.createFrom().voidItem()
-                    : write
-                        .chain(ready -> store.append(lease.get(), ready))
-                        .chain(() -> store.abandon(lease.get())))
-        .map(Optional::isPresent);
+        .orElseGet(() -> new WithoutBranching(store).copy(source.id(), fork));
   }
 
   private static ThreadState restore(Optional<String> snapshot) {
