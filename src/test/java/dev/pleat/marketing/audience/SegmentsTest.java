@@ -30,6 +30,8 @@ class SegmentsTest extends OnBothDatabases {
       """
       abc | 'field':'net_spend','op':'>','value':0
       a   | 'field':'net_spend','op':'>=','value':1000.001
+      abcd| 'field':'net_spend','op':'>=','value':0
+      d   | 'field':'net_spend','op':'<','value':0.01
       b   | 'field':'net_spend','op':'>=','value':'50','within_days':90
       ac  | 'field':'orders','op':'in','value':[1,3]
       acd | 'field':'orders','op':'=','value':0,'within_days':90
