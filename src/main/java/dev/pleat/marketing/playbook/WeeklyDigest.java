@@ -49,10 +49,9 @@ record WeeklyDigest(PromptView view) {
             .valueStream()
             .map(
                 each ->
-                    "- %s, %s: %s customers, and perhaps %s to %s of extra sales."
+                    "- %s: %s customers, and perhaps %s to %s of extra sales."
                         .formatted(
                             each.path("title").asText(),
-                            each.path("opportunity").asText(),
                             PromptView.count(each.path("customers")),
                             view.money(each.at("/impact/low")),
                             view.money(each.at("/impact/high"))))

@@ -69,6 +69,9 @@ class OpportunityJourneyTest {
       assertThat(launchpad.approve()).contains(top.finding().title());
       assertThat(compass.say("Dismiss the second one")).startsWith("I dismissed");
       assertThat(launchpad.failures()).isEmpty();
+      assertThat(compass.say("Write the weekly digest"))
+          .contains("Net sales from 2026-03-0", "- " + top.finding().title() + ": ")
+          .doesNotContain("resource(");
     }
   }
 
