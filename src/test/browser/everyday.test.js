@@ -126,6 +126,35 @@ test("files go with a message and with its next version, and a bad one loses not
   assert.equal(readFileSync(await download.path(), "utf8"), "The code is 4711.");
 });
 
+test("files can be dropped or pasted, but a spreadsheet's copied cells are no picture", async (t) => {
+  const page = await newTab(t, browser, { server, key });
+  await page.getByRole("radio", { name: /^Helper/ }).check();
+  const give = (type, name, text) =>
+    page.getByLabel("Message", { exact: true }).evaluate(
+      (box, given) => {
+        const data = new DataTransfer();
+        data.items.add(new File([`Inside ${given.name}`], given.name, { type: "text/plain" }));
+        if (given.text) {
+          data.setData("text/plain", given.text);
+        }
+        const options = { bubbles: true, cancelable: true, dataTransfer: data, clipboardData: data };
+        box.dispatchEvent(
+          given.type === "drop" ? new DragEvent("drop", options) : new ClipboardEvent("paste", options),
+        );
+      },
+      { type, name, text },
+    );
+  await give("drop", "dropped.txt");
+  await button(page, "Remove dropped.txt").waitFor();
+  await give("paste", "cells.txt", "1\t2");
+  await give("paste", "pasted.txt");
+  await button(page, "Remove pasted.txt").waitFor();
+  await say(page, "What are these?");
+
+  const prompt = sent(await answer(page, "Two files."));
+  assert.deepEqual(prompt.match(/Inside \w+/g), ["Inside dropped", "Inside pasted"]);
+});
+
 test("each call says which rule decided it, and an open card follows the constraints", async (t) => {
   const page = await newTab(t, browser, { server, key });
   await startChat(page, "Helper", "Repeat after me");
