@@ -121,7 +121,9 @@ final class BackgroundJobs {
     try {
       scanner.scanIfDue();
     } catch (RuntimeException e) {
-      LOG.error("The scan for opportunities failed. It will be tried again.", e);
+      // A server that is stopping closes the database under its scan.
+      Logger.Level level = threads.isShutdown() ? Logger.Level.DEBUG : Logger.Level.ERROR;
+      LOG.log(level, "The scan for opportunities failed. It will be tried again.", e);
     }
   }
 }

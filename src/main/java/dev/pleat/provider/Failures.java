@@ -1,9 +1,8 @@
 package dev.pleat.provider;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.pleat.model.ModelFailure;
 import dev.pleat.model.ModelFailure.Kind;
+import dev.pleat.text.FailureReason;
 import java.time.Duration;
 import java.util.function.Function;
 import java.util.regex.Matcher;
@@ -90,11 +89,7 @@ final class Failures {
 
   /** A request that got no response at all. */
   static ModelFailure unanswered(Endpoint endpoint, Throwable failure) {
-    Throwable root = failure;
-    while (root.getCause() != null) {
-      root = root.getCause();
-    }
-    String reason = requireNonNullElse(root.getMessage(), root.getClass().getSimpleName());
+    String reason = FailureReason.of(failure);
     return new ModelFailure(
         Kind.TEMPORARY, "No answer from the model at " + endpoint.url() + quote(endpoint, reason));
   }

@@ -12,6 +12,8 @@ import dev.pleat.testing.RedisServer;
 import dev.pleat.testing.Stores;
 import dev.pleat.thread.ThreadInfo;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -77,6 +79,22 @@ class StorageIT {
     String url = Databases.freshPostgresUrl().replace("s3cret", "guess");
 
     assertRefused(folder, Map.of("PLEAT_DATABASE_URL", url), "password authentication failed");
+  }
+
+  @Test
+  void aPortInUseStopsTheStartInPlainWords() throws IOException {
+    try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      String port = String.valueOf(taken.getLocalPort());
+
+      assertRefused(folder, Map.of("QUARKUS_HTTP_PORT", port), "its port is in use");
+    }
+  }
+
+  @Test
+  void anAbsentRedisStopsTheStartInPlainWords() {
+    String url = "redis://127.0.0.1:" + PleatServer.freePort();
+
+    assertRefused(folder, Map.of("PLEAT_REDIS_URL", url), "Redis failed: Connection refused");
   }
 
   private static void assertRefused(Path data, Map<String, String> settings, String words) {

@@ -1,6 +1,7 @@
 package dev.pleat.app.cli;
 
 import dev.pleat.app.StartupProblem;
+import io.netty.channel.unix.Errors;
 import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.QuarkusApplication;
 import io.quarkus.runtime.QuarkusBindException;
@@ -65,7 +66,7 @@ public class Serve implements Callable<Integer> {
   /** What the operator can put right is said in plain words; only a fault gets a stack trace. */
   static void explain(Throwable failure) {
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-      if (cause instanceof QuarkusBindException) {
+      if (couldNotBind(cause)) {
         System.err.println(
             "Pleat cannot start: its port is in use. Set QUARKUS_HTTP_PORT to another.");
         return;
@@ -78,5 +79,12 @@ public class Serve implements Callable<Integer> {
       }
     }
     failure.printStackTrace(System.err);
+  }
+
+  /** Quarkus recognises the failure only as the JDK's transport reports it. */
+  private static boolean couldNotBind(Throwable cause) {
+    return cause instanceof QuarkusBindException
+        || (cause instanceof Errors.NativeIoException
+            && String.valueOf(cause.getMessage()).startsWith("bind("));
   }
 }

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pleat.async.Capacity;
-import dev.pleat.connector.config.FailureReason;
 import dev.pleat.json.Json;
+import dev.pleat.text.FailureReason;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.subscription.UniEmitter;

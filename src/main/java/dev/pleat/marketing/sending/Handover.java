@@ -1,5 +1,6 @@
 package dev.pleat.marketing.sending;
 
+import dev.pleat.text.FailureReason;
 import java.net.ConnectException;
 import java.net.NoRouteToHostException;
 import java.net.UnknownHostException;
@@ -55,8 +56,9 @@ public record Handover(Result result, String detail) {
                         || cause instanceof HttpConnectTimeoutException
                         || cause instanceof SSLHandshakeException);
     return unconnected
-        ? new Handover(Result.DEFERRED, "The provider could not be reached: " + failure)
-        : new Handover(Result.UNKNOWN, "The provider did not answer: " + failure);
+        ? new Handover(
+            Result.DEFERRED, "The provider could not be reached: " + FailureReason.of(failure))
+        : new Handover(Result.UNKNOWN, "The provider did not answer: " + FailureReason.of(failure));
   }
 
   /** The usual meaning of an HTTP status. */

@@ -1,8 +1,7 @@
 package dev.pleat.store.redis;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.pleat.async.Unavailable;
+import dev.pleat.text.FailureReason;
 
 /** Redis could not be reached, or refused a command. */
 final class RedisFailure extends Unavailable {
@@ -15,9 +14,7 @@ final class RedisFailure extends Unavailable {
   RedisFailure(Throwable cause, boolean harmless) {
     super(
         reasonOf(String.valueOf(cause.getMessage())),
-        PREFIX
-            + requireNonNullElse(cause.getMessage(), cause.toString())
-                .replaceAll("://\\S*@", "://"),
+        PREFIX + FailureReason.of(cause).replaceAll("://\\S*@", "://"),
         null);
     this.harmless = harmless;
   }

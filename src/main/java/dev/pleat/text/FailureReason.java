@@ -1,10 +1,14 @@
-package dev.pleat.connector.config;
+package dev.pleat.text;
 
 import java.util.Objects;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Why something failed, in a few words and with no stack trace. */
 public final class FailureReason {
+  /** How Netty's epoll transport begins a message, as in {@code connect(..) failed: }. */
+  private static final Pattern SYSTEM_CALL = Pattern.compile("^\\w+\\(\\.\\.\\) failed[^:]*: ");
+
   private FailureReason() {}
 
   /** The innermost message, or the failure's kind where there is none. */
@@ -14,6 +18,7 @@ public final class FailureReason {
         .map(Throwable::getMessage)
         .filter(Objects::nonNull)
         .reduce((outer, inner) -> inner)
+        .map(message -> SYSTEM_CALL.matcher(message).replaceFirst(""))
         .orElse(failure.getClass().getSimpleName());
   }
 }
