@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class Database implements AutoCloseable {
   private static final int READERS = 8;
   private static final int EXPRESS_READERS = 2;
-  private static final int KEYED_WRITERS = 2;
+  private static final int KEYED_WRITERS = 3;
   private static final String ONE_SNAPSHOT = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ";
 
   /** The advisory lock of long writes. It is "pleat" in ASCII. */
