@@ -68,9 +68,9 @@ public final class EventStream {
     }
   }
 
-  /** Ends the reply, unless it has ended. */
+  /** Ends the reply, unless it has ended or is no longer wanted. */
   synchronized void fail(Throwable failure) {
-    if (!over) {
+    if (!over && !out.isCancelled()) {
       over = true;
       out.fail(failure);
     }

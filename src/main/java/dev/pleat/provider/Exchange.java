@@ -114,9 +114,10 @@ final class Exchange {
     events.feed(bytes);
   }
 
-  /** After the first byte, a broken connection just ends the body; the reader detects a cut. */
+  /** Once the model has accepted, a broken connection just ends the body; the reader sees a cut. */
   private void fail(Throwable failure, EventStream events) {
-    if (bodyBegun || finished.future().isComplete()) {
+    HttpClientResponse begun = response;
+    if ((begun != null && begun.statusCode() < 300) || finished.future().isComplete()) {
       events.end();
     } else if (failure instanceof ModelFailure) {
       ended = true;
