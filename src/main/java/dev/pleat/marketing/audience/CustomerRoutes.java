@@ -9,12 +9,14 @@ import dev.pleat.marketing.shop.Shop;
 import dev.pleat.route.Paging;
 import dev.pleat.thread.Page;
 import dev.pleat.tool.Refusal;
+import io.smallrye.common.annotation.Blocking;
 import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.PUT;
 import jakarta.ws.rs.Path;
 import java.util.List;
+import java.util.concurrent.CompletionStage;
 import java.util.stream.Stream;
 import org.jboss.resteasy.reactive.RestPath;
 import org.jboss.resteasy.reactive.RestQuery;
@@ -67,9 +69,9 @@ public class CustomerRoutes {
 
   @DELETE
   @Path("/{id}/consent/{channel}")
-  public Profile unsubscribe(@RestPath long id, @RestPath String channel) {
-    Consent.unsubscribe(shop, id, Channel.of(channel));
-    return get(id);
+  @Blocking
+  public CompletionStage<Profile> unsubscribe(@RestPath long id, @RestPath String channel) {
+    return Consent.unsubscribe(shop, id, Channel.of(channel)).thenApply(withdrawn -> get(id));
   }
 
   private static Condition anywhere(String word) {

@@ -3,6 +3,7 @@ package dev.pleat.marketing.sending;
 import dev.pleat.async.Unavailable;
 import dev.pleat.marketing.brand.Brands;
 import dev.pleat.tool.Refusal;
+import io.smallrye.common.annotation.Blocking;
 import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.HEAD;
@@ -12,6 +13,7 @@ import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.Response;
 import java.util.Base64;
 import java.util.Optional;
+import java.util.concurrent.CompletionStage;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.jboss.logging.Logger;
 import org.jboss.resteasy.reactive.RestPath;
@@ -59,13 +61,19 @@ public class RecipientRoutes {
   @POST
   @Operation(hidden = true)
   @Path("unsubscribe/{token}")
-  public Response unsubscribe(@RestPath String token) {
+  @Blocking
+  public CompletionStage<Response> unsubscribe(@RestPath String token) {
     String shop = brands.current().name();
-    return html(
-        200,
-        responses.unsubscribe(token)
-            ? RecipientPage.unsubscribed(shop)
-            : RecipientPage.notice(shop, "This was a test message", "Nobody was unsubscribed."));
+    return responses
+        .unsubscribe(token)
+        .thenApply(
+            real ->
+                html(
+                    200,
+                    real
+                        ? RecipientPage.unsubscribed(shop)
+                        : RecipientPage.notice(
+                            shop, "This was a test message", "Nobody was unsubscribed.")));
   }
 
   @GET

@@ -3,10 +3,12 @@ package dev.pleat.marketing.sending;
 import dev.pleat.marketing.shop.CampaignHistory;
 import dev.pleat.marketing.shop.Consent;
 import dev.pleat.marketing.shop.Shop;
+import dev.pleat.sql.Database;
 import dev.pleat.tool.Refusal;
 import jakarta.inject.Singleton;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 
 /**
  * Acts on the links that recipients follow. Nothing done to a test counts. A link may be to a
@@ -28,7 +30,7 @@ public record Responses(Shop shop, Links links, Visits visits) {
   }
 
   /** False for a test, whose link must not unsubscribe the customer that it was rendered for. */
-  boolean unsubscribe(String token) {
+  CompletableFuture<Boolean> unsubscribe(String token) {
     Optional<Sent> known = find(Links.Purpose.UNSUBSCRIBE, token);
     Instant now = shop.clock().instant();
     if (known.isEmpty()) {
@@ -44,25 +46,25 @@ public record Responses(Shop shop, Links links, Visits visits) {
           sql ->
               Suppressions.add(
                   sql, recipient.channel(), recipient.address(), Suppressions.UNSUBSCRIBED, now));
-      return true;
+      return CompletableFuture.completedFuture(true);
     }
     Sent message = known.get();
     if (message.isTest()) {
-      return false;
+      return CompletableFuture.completedFuture(false);
     }
     Ledger.change(
         shop,
         sql ->
             Suppressions.add(
                 sql, message.channel(), message.address(), Suppressions.UNSUBSCRIBED, now));
-    Consent.unsubscribe(shop, message.slot().customer(), message.channel());
-    Ledger.change(
-        shop,
+    Database.Work<Boolean> record =
         sql -> {
           message.stamp(sql, "unsubscribed_at", now);
           message.tellHistory(sql, CampaignHistory.Response.UNSUBSCRIBED);
-        });
-    return true;
+          return true;
+        };
+    return Consent.unsubscribe(shop, message.slot().customer(), message.channel())
+        .thenApply(withdrawn -> Ledger.write(shop, record));
   }
 
   private Optional<Sent> find(Links.Purpose purpose, String token) {

@@ -1,10 +1,12 @@
 package dev.pleat.marketing.shop;
 
+import dev.pleat.async.Pool;
 import dev.pleat.sql.Sql;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 
 /**
  * Who may be contacted. An opt-out is kept against both the customer and the address, so it
@@ -15,6 +17,8 @@ public final class Consent {
   /** The id of the customer that the two parameters name, who may have been merged since. */
   static final String CURRENT_ID =
       "COALESCE((SELECT customer_id FROM customer_merges WHERE old_id = ?), ?)";
+
+  private static final Pool WITHDRAWALS = new Pool("consent", 4);
 
   private Consent() {}
 
@@ -44,13 +48,16 @@ public final class Consent {
   }
 
   /**
-   * Withdraws a customer's consent. Doing so twice changes nothing. The address is suppressed in a
-   * transaction of its own, so that sending stops even while an import has the customer's row.
+   * Withdraws a customer's consent. Doing so twice changes nothing. Sending has stopped when this
+   * returns. The customer's own row may be an import's for long, so it is changed on other threads,
+   * where it holds up nobody else's unsubscribe.
    */
-  public static void unsubscribe(Shop shop, long customer, Channel channel) {
+  public static CompletableFuture<Void> unsubscribe(Shop shop, long customer, Channel channel) {
     Instant now = shop.clock().instant();
     shop.database().changeBriefly(sql -> suppressAddressOf(sql, customer, channel, now));
-    shop.database().changeBriefly(sql -> unsubscribe(sql, customer, channel, now));
+    return CompletableFuture.runAsync(
+        () -> shop.database().changeBriefly(sql -> unsubscribe(sql, customer, channel, now)),
+        WITHDRAWALS);
   }
 
   /** The same, inside the caller's transaction. */

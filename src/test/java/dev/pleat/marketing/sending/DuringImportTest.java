@@ -36,7 +36,7 @@ class DuringImportTest {
   private final Database other = Database.postgres(url);
   private final TestLaunchpad importer = new TestLaunchpad(one, clock, Map.of()).withPeople(3);
   private final TestLaunchpad shop = new TestLaunchpad(other, clock, Map.of());
-  private CompletableFuture<Void> held = CompletableFuture.completedFuture(null);
+  private CompletableFuture<?> held = CompletableFuture.completedFuture(null);
 
   @AfterEach
   void close() {
@@ -52,7 +52,7 @@ class DuringImportTest {
           var started = new TestLaunchpad(other, clock, Map.of());
           started.data.segments.create("Again", Condition.EVERYONE, "again");
           started.data.scan();
-          Consent.unsubscribe(started.data.shop, id("3"), Channel.EMAIL);
+          Consent.unsubscribe(started.data.shop, id("3"), Channel.EMAIL).join();
           started.launch(EMAIL_ONLY);
           started.settle();
           assertThat(started.got("tpl-1")).containsExactly("1", "2");
@@ -65,7 +65,7 @@ class DuringImportTest {
   void theImportingReplicaAnswersAnUnsubscribe() {
     String token = unsubscribeTokenOf("2");
 
-    duringImport(RENAMING, () -> importer.pad.responses().unsubscribe(token));
+    duringImport(RENAMING, () -> importer.pad.responses().unsubscribe(token).join());
 
     assertThat(consent("2")).isEqualTo(-1);
   }
@@ -78,7 +78,8 @@ class DuringImportTest {
         duringImport(
             RENAMING,
             () -> {
-              startAndAwaitItsWait(() -> shop.pad.responses().unsubscribe(token));
+              held = shop.pad.responses().unsubscribe(token);
+              awaitWaiting("advisory");
               Reach reach = one.read(sql -> Consent.reach(sql, id("1"), Channel.EMAIL));
               assertThat(reach.verdict()).isEqualTo(Reach.Verdict.SUPPRESSED);
               shop.launch(EMAIL_ONLY);

@@ -54,7 +54,7 @@ class RestoreTest {
       assertThat(shop.messages("all")).isEmpty();
       assertThat(shop.results("cmp-1").pauseReason()).contains("restored from a backup");
       assertThat(shop.results("cmp-2").state()).isEqualTo("running");
-      assertThat(shop.pad.responses().unsubscribe(token)).isTrue();
+      assertThat(shop.pad.responses().unsubscribe(token).join()).isTrue();
 
       shop.pad.launches().resume("cmp-1");
       restored.change(sql -> Restore.pauseCampaigns(sql, clock.instant()));
