@@ -52,7 +52,9 @@ record ConditionCompiler(ShopStatus shop, Dialect dialect, Instant now) {
     boolean ever = rule.window().equals(Window.EVER);
     return switch (rule.field()) {
       case NET_SPEND ->
-          number(rule, ever ? lifetimeSpend(rule) : orders(rule, "COALESCE(SUM(o.net), 0)"));
+          number(
+              rule,
+              ever ? Clause.of("COALESCE(t.net, 0)") : orders(rule, "COALESCE(SUM(o.net), 0)"));
       case ORDERS ->
           number(
               rule,
@@ -232,14 +234,6 @@ record ConditionCompiler(ShopStatus shop, Dialect dialect, Instant now) {
       return Clause.of("");
     }
     return text(Condition.where(rule.field(), Operator.IS, name), columns).between("AND ", "");
-  }
-
-  /** Where a spend of nothing cannot match, the database may leave out those who never bought. */
-  private static Clause lifetimeSpend(Rule rule) {
-    boolean buyersOnly =
-        (rule.operator() == Operator.OVER || rule.operator() == Operator.AT_LEAST)
-            && Money.micros(rule.values().get(0).decimalValue()) > 0;
-    return Clause.of(buyersOnly ? "t.net" : "COALESCE(t.net, 0)");
   }
 
   private static Clause number(Rule rule, Clause subject) {
