@@ -50,7 +50,7 @@ public final class Consent {
   /**
    * Withdraws a customer's consent. Doing so twice changes nothing. Sending has stopped when this
    * returns. The customer's own row may be an import's for long, so it is changed on other threads,
-   * where it holds up nobody else's unsubscribe.
+   * where it cannot delay suppressing other addresses.
    */
   public static CompletableFuture<Void> unsubscribe(Shop shop, long customer, Channel channel) {
     Instant now = shop.clock().instant();
